@@ -1,0 +1,1 @@
+"""Running Tickwood: the command line, settings, logs, metrics and benchmarks."""

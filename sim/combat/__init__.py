@@ -1,0 +1,1 @@
+"""Damage, death, buffs, skills, colliders and projectiles."""

@@ -1,0 +1,1 @@
+"""The tree nodes through which content acts on a fight."""

@@ -1,0 +1,145 @@
+"""Finding and filtering units and projectiles."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from sim.combat.projectile import Projectile
+from sim.core.geometry import Point, length
+from sim.expressions.base import Expr
+from sim.trees.blackboard import Key, SlotKey
+from sim.trees.node import FAILURE, SUCCESS, Node
+from sim.trees.tree import Tree
+from sim.units.entity import Entity
+from sim.units.filters import UnitFilter, ranked
+
+
+class Search(Node):
+    """Writes what it finds to `key`: all of it to a list, or the first to a unit. Fails on none."""
+
+    def __init__(
+        self,
+        key: Key,
+        filter: UnitFilter,
+        each: SlotKey,
+        where: Expr | None,
+        order_by: Expr | None,
+        limit: Expr | None,
+    ) -> None:
+        super().__init__()
+        self.key = key
+        self.filter = filter
+        self.each = each
+        self.where = where
+        self.order_by = order_by
+        self.limit = limit
+        self.wants_one = key.type_name == "unit"
+
+    def conclude(self, tree: Tree, candidates: list[Entity], center: Point | None) -> int:
+        team = tree.team()
+        found: list[Entity] = []
+        scores: list[float] = []
+        for entity in candidates:
+            if not self.filter.admits(entity, team):
+                continue
+            tree.slots[self.each.slot] = entity
+            if self.where is not None and not self.where.test(tree):
+                continue
+            if self.order_by is not None:
+                scores.append(self.order_by.number(tree))
+            elif center is not None:
+                scores.append(length(entity.x - center.x, entity.y - center.y))
+            else:
+                scores.append(float(len(found)))
+            found.append(entity)
+        if self.wants_one:
+            self.key.write(tree, _best(found, scores))
+        else:
+            found = ranked(found, scores)
+            if self.limit is not None:
+                found = found[: max(0, int(self.limit.number(tree)))]
+            self.key.write(tree, found)
+        return SUCCESS if found else FAILURE
+
+    def stop(self, tree: Tree) -> None:
+        tree.slots[self.each.slot] = None
+
+
+def _best(found: list[Entity], scores: list[float]) -> Entity | None:
+    best: Entity | None = None
+    least = 0.0
+    for at, entity in enumerate(found):
+        score = scores[at]
+        if best is None or score < least or (score == least and entity.id < best.id):
+            best = entity
+            least = score
+    return best
+
+
+class FindUnits(Search):
+    def __init__(
+        self,
+        key: Key,
+        filter: UnitFilter,
+        each: SlotKey,
+        where: Expr | None,
+        order_by: Expr | None,
+        limit: Expr | None,
+        at: Expr,
+        radius: Expr,
+        visible: bool,
+    ) -> None:
+        super().__init__(key, filter, each, where, order_by, limit)
+        self.at = at
+        self.radius = radius
+        self.visible = visible
+
+    def start(self, tree: Tree) -> int:
+        at = self.at.point(tree)
+        team = tree.team()
+        near: list[Entity] = []
+        for entity in self.around(tree, at, self.radius.number(tree)):
+            if not self.visible or entity.is_seen_by(team):
+                near.append(entity)
+        return self.conclude(tree, near, at)
+
+    def around(self, tree: Tree, at: Point, radius: float) -> list[Entity]:
+        teams = self.filter.teams(tree.team())
+        return cast(list[Entity], tree.match.grid.touching(at.x, at.y, radius, teams))
+
+
+class FindProjectiles(FindUnits):
+    def around(self, tree: Tree, at: Point, radius: float) -> list[Entity]:
+        return [
+            body
+            for body in tree.match.colliders.live
+            if isinstance(body, Projectile)
+            and length(body.x - at.x, body.y - at.y) <= radius + body.radius
+        ]
+
+
+class FindColliders(FindUnits):
+    def around(self, tree: Tree, at: Point, radius: float) -> list[Entity]:
+        return [
+            body
+            for body in tree.match.colliders.live
+            if not isinstance(body, Projectile) and length(body.x - at.x, body.y - at.y) <= radius
+        ]
+
+
+class FilterUnits(Search):
+    def __init__(
+        self,
+        key: Key,
+        filter: UnitFilter,
+        each: SlotKey,
+        where: Expr | None,
+        order_by: Expr | None,
+        limit: Expr | None,
+        among: Expr,
+    ) -> None:
+        super().__init__(key, filter, each, where, order_by, limit)
+        self.among = among
+
+    def start(self, tree: Tree) -> int:
+        return self.conclude(tree, self.among.entities(tree), None)

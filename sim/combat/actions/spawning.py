@@ -1,0 +1,244 @@
+"""Actions that put colliders, projectiles and summons on the map, and change them."""
+
+from __future__ import annotations
+
+from sim.combat.collider import Collider, ColliderDefinition
+from sim.combat.projectile import Projectile
+from sim.core.errors import ContentFault
+from sim.core.geometry import EAST, Point, direction
+from sim.core.limits import MAX_COORDINATE, MAX_TEAM
+from sim.events import CUE
+from sim.expressions.base import Expr
+from sim.trees.blackboard import Assignment, BoardKey, Key
+from sim.trees.definition import TreeDefinition
+from sim.trees.node import Action
+from sim.trees.tree import Tree
+from sim.units.definition import Placement, UnitDefinition
+from sim.units.entity import STATS_CHANGED
+from sim.world.shapes import ShapeDefinition
+
+
+def team_of(team: Expr | None, tree: Tree) -> int:
+    if team is None:
+        return tree.team()
+    number = int(team.number(tree))
+    if not 0 <= number <= MAX_TEAM:
+        raise ContentFault(f"team {number} is not from 0 to {MAX_TEAM}")
+    return number
+
+
+def key_values(assignments: list[Assignment], tree: Tree) -> dict[str, object]:
+    """A new unit's keys, by id."""
+    return {
+        each.key.id: each.value.value(tree)
+        for each in assignments
+        if isinstance(each.key, BoardKey)
+    }
+
+
+def _facing(tree: Tree) -> Point:
+    return EAST if tree.holder is None else tree.holder.facing
+
+
+class SpawnCollider(Action):
+    def __init__(
+        self,
+        body: ColliderDefinition,
+        shape: ShapeDefinition,
+        at: Expr,
+        toward: Expr | None,
+        follow: Expr | None,
+        duration_ms: Expr,
+        rehit_ms: Expr,
+        max_hits: Expr,
+        team: Expr | None,
+        key: Key | None,
+    ) -> None:
+        super().__init__()
+        self.body = body
+        self.shape = shape
+        self.at = at
+        self.toward = toward
+        self.follow = follow
+        self.duration_ms = duration_ms
+        self.rehit_ms = rehit_ms
+        self.max_hits = max_hits
+        self.team = team
+        self.key = key
+
+    def act(self, tree: Tree) -> None:
+        match = tree.match
+        collider = Collider(match, self.body)
+        collider.shape = self.shape.measure(tree)
+        collider.radius = collider.shape.radius
+        collider.follows = None if self.follow is None else self.follow.unit(tree)
+        at = self.at.point(tree) if collider.follows is None else collider.follows.position()
+        collider.facing = _facing(tree)
+        if self.toward is not None:
+            collider.facing = direction(at, self.toward.point(tree), collider.facing)
+        collider.spawned_tick = match.clock.now
+        collider.last_tick = match.clock.now + match.clock.ticks(self.duration_ms.number(tree))
+        rehit_ms = self.rehit_ms.number(tree)
+        collider.rehit_ms = max(1.0, rehit_ms) if rehit_ms > 0.0 else 0.0
+        collider.max_hits = max(0, int(self.max_hits.number(tree)))
+        match.colliders.add(collider, at, team_of(self.team, tree), tree.caster)
+        collider.bind(tree)
+        if self.body.blocks_walking:
+            collider.obstacle = match.terrain.block(collider.outline().corners)
+        if self.key is not None:
+            self.key.write(tree, collider)
+
+
+class SpawnProjectile(Action):
+    def __init__(
+        self,
+        body: ColliderDefinition,
+        start_at: Expr,
+        toward: Expr | None,
+        target: Expr | None,
+        speed: Expr,
+        range: Expr,
+        radius: Expr,
+        max_hits: Expr,
+        team: Expr | None,
+        key: Key | None,
+    ) -> None:
+        super().__init__()
+        self.body = body
+        self.start_at = start_at
+        self.toward = toward
+        self.target = target
+        self.speed = speed
+        self.range = range
+        self.radius = radius
+        self.max_hits = max_hits
+        self.team = team
+        self.key = key
+
+    def act(self, tree: Tree) -> None:
+        shot = Projectile(tree.match, self.body)
+        shot.speed = max(1.0, self.speed.number(tree))
+        shot.range = min(max(0.0, self.range.number(tree)), MAX_COORDINATE)
+        shot.radius = max(0.0, self.radius.number(tree))
+        shot.max_hits = max(0, int(self.max_hits.number(tree)))
+        shot.facing = _facing(tree)
+        at = self.start_at.point(tree)
+        target = None if self.target is None else self.target.unit(tree)
+        toward = at if self.toward is None else self.toward.point(tree)
+        tree.match.colliders.add(shot, at, team_of(self.team, tree), tree.caster)
+        shot.bind(tree)
+        if target is None:
+            shot.fly_toward(toward)
+        else:
+            shot.home_on(target)
+        if self.key is not None:
+            self.key.write(tree, shot)
+
+
+class ChangeProjectile(Action):
+    """Resizes or redirects projectiles, and may take them over."""
+
+    def __init__(
+        self,
+        projectile: Expr,
+        radius: Expr | None,
+        toward: Expr | None,
+        target: Expr | None,
+        range: Expr | None,
+        take_over: bool,
+    ) -> None:
+        super().__init__()
+        self.projectile = projectile
+        self.radius = radius
+        self.toward = toward
+        self.target = target
+        self.range = range
+        self.take_over = take_over
+
+    def act(self, tree: Tree) -> None:
+        for shot in self.projectile.entities(tree):
+            if isinstance(shot, Projectile) and not shot.gone:
+                self._change(tree, shot)
+
+    def _change(self, tree: Tree, shot: Projectile) -> None:
+        shot.touch(STATS_CHANGED)
+        if self.radius is not None:
+            shot.radius = max(0.0, self.radius.number(tree))
+        if self.range is not None:
+            shot.range = max(0.0, self.range.number(tree))
+        shot.range = min(shot.range, MAX_COORDINATE)
+        if self.target is not None:
+            shot.home_on(self.target.unit(tree))
+        elif self.toward is not None:
+            shot.fly_toward(self.toward.point(tree))
+        if self.take_over:
+            shot.team = tree.team()
+            shot.owner = tree.caster
+            shot.hit_ids = []
+
+
+class Summon(Action):
+    def __init__(
+        self,
+        unit: UnitDefinition,
+        at: Expr,
+        duration_ms: Expr | None,
+        team: Expr | None,
+        arguments: list[Assignment],
+        tree: TreeDefinition | None,
+        key: Key | None,
+    ) -> None:
+        super().__init__()
+        self.unit = unit
+        self.at = at
+        self.duration_ms = duration_ms
+        self.team = team
+        self.arguments = arguments
+        self.tree = tree
+        self.key = key
+
+    def act(self, tree: Tree) -> None:
+        owner = tree.caster
+        if owner is not None and owner.gone:
+            return
+        placement = Placement(self.unit, team_of(self.team, tree), self.at.point(tree))
+        placement.level = 1 if owner is None else owner.level
+        placement.keys = key_values(self.arguments, tree)
+        placement.keeps_corpse = False
+        duration_ms = None if self.duration_ms is None else self.duration_ms.number(tree)
+        summon = tree.match.roster.spawn(placement, self)
+        summon.owner = owner
+        if owner is not None:
+            owner.summons.append(summon)
+        if duration_ms is not None:
+            summon.limit_life(duration_ms)
+        if self.tree is not None:
+            own = summon.trees.create(self.tree, tree)
+            own.holder = summon
+            summon.trees.launch(own)
+        if self.key is not None:
+            self.key.write(tree, summon)
+
+
+class Despawn(Action):
+    def __init__(self, target: Expr) -> None:
+        super().__init__()
+        self.target = target
+
+    def act(self, tree: Tree) -> None:
+        for entity in self.target.entities(tree):
+            entity.despawn()
+
+
+class PlayCue(Action):
+    def __init__(self, kind: str, name: str, on: Expr | None, at: Expr | None) -> None:
+        super().__init__()
+        self.kind = kind
+        self.name = name
+        self.on = on
+        self.at = at
+
+    def act(self, tree: Tree) -> None:
+        on = tree.holder if self.on is None else self.on.entity(tree)
+        at = None if self.at is None else self.at.point(tree)
+        tree.match.emit(CUE, on, None, [self.kind, self.name, None if at is None else [at.x, at.y]])

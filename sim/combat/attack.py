@@ -1,0 +1,167 @@
+"""Basic attacks: the swing, and what lands."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from sim.combat.blow import Blow
+from sim.combat.buff import Buff
+from sim.combat.buff_definition import Effect
+from sim.combat.damage import deal_damage
+from sim.combat.skill_definition import LOCKS_ATTACK
+from sim.core.clock import ORDINARY, Timer, TimerOwner, whole_ticks
+from sim.core.errors import ContentFault
+from sim.core.state import State
+from sim.events import ATTACK
+from sim.expressions.base import Expr
+from sim.trees.definition import TreeDefinition
+from sim.trees.signals import ATTACK_LANDED, ATTACKED
+from sim.trees.tree import Tree
+from sim.units.stats import (
+    ATTACK_DAMAGE,
+    ATTACK_SPEED,
+    CRIT_CHANCE,
+    CRIT_DAMAGE,
+    STOPS_ATTACKING,
+    UNTARGETABLE,
+)
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.unit import Unit
+
+
+def can_be_attacked(target: Unit, attacker: Unit) -> bool:
+    if not target.alive or target.team == attacker.team or target.states & UNTARGETABLE != 0:
+        return False
+    return target.is_seen_by(attacker.team)
+
+
+class EmpowerAttack(Effect):
+    """Adds to the holder's next attack, or takes the place of its damage."""
+
+    def __init__(
+        self,
+        bonus_damage: Expr,
+        on_hit: TreeDefinition | None,
+        replace: bool,
+        consume: bool,
+        resets_timer: bool,
+    ) -> None:
+        super().__init__()
+        self.bonus_damage = bonus_damage
+        self.on_hit = on_hit
+        self.replace = replace
+        self.consume = consume
+        self.resets_timer = resets_timer
+
+    def on_applied(self, buff: Buff) -> None:
+        if self.resets_timer:
+            buff.unit().orders.attacks.ready = 0.0
+
+    def empower(self, buff: Buff, strike: Strike, target: Unit) -> None:
+        buff.target = target
+        try:
+            strike.bonus += self.bonus_damage.number(buff)
+            strike.replaced = strike.replaced or self.replace
+            if self.on_hit is not None:
+                strike.trees.append(buff.unit().trees.create(self.on_hit, buff))
+        except ContentFault as fault:
+            buff.match.report_fault(self, fault)
+        buff.target = buff.holder
+        if self.consume:
+            buff.remove_stacks(1)
+
+
+@final
+class Strike(State):
+    """An attack that has left the attacker. Its numbers are fixed at that moment."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.amount = 0.0
+        self.bonus = 0.0
+        self.crit = False
+        self.replaced = False
+        self.trees: list[Tree] = []
+
+    def land(self, attacker: Unit, target: Unit) -> None:
+        if not target.alive:
+            return
+        amount = self.bonus if self.replaced else self.amount + self.bonus
+        blow = Blow(attacker, target, amount, "physical", ["attack"])
+        blow.crit = self.crit
+        deal_damage(blow)
+        for tree in self.trees:
+            tree.target = target
+            attacker.trees.launch(tree)
+        if attacker.listens_for(ATTACK_LANDED):
+            attacker.tell(ATTACK_LANDED, [attacker, target], target)
+        if target.listens_for(ATTACKED):
+            target.tell(ATTACKED, [attacker, target], attacker)
+
+
+@final
+class Attacks(TimerOwner):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        # In ticks, with its fraction kept, so that rounding doesn't slow a run of attacks.
+        self.ready = 0.0
+        self._attacker: Unit | None = None
+        self._target: Unit | None = None
+        self._swing: Timer | None = None
+
+    def is_swinging(self) -> bool:
+        return self._swing is not None
+
+    def allowed(self, unit: Unit) -> bool:
+        if unit.states & STOPS_ATTACKING != 0 or unit.stats[ATTACK_SPEED] <= 0.0:
+            return False
+        return not unit.skills.locks(LOCKS_ATTACK)
+
+    def try_swing(self, unit: Unit, target: Unit) -> None:
+        clock = self.match.clock
+        if clock.now + 1e-9 < self.ready or not self.allowed(unit):
+            return
+        period = clock.rate / max(unit.stats[ATTACK_SPEED], 1e-6)
+        self.ready = (self.ready if clock.now - self.ready < 1.0 else float(clock.now)) + period
+        self._attacker = unit
+        self._target = target
+        swing = clock.arm(clock.now + whole_ticks(period * unit.form.windup), ORDINARY, self)
+        self._swing = swing
+        unit.face(target.position())
+        self.match.emit(ATTACK, unit, target, [swing.due])
+
+    def cancel(self) -> None:
+        """A swing that never lands costs no time."""
+        if self._swing is not None:
+            self.match.clock.cancel(self._swing)
+            self._swing = None
+            self._target = None
+            self.ready = 0.0
+
+    def on_timer(self, timer: Timer) -> None:
+        unit = cast("Unit", self._attacker)
+        target = cast("Unit", self._target)
+        self._swing = None
+        self._target = None
+        if not target.alive or target.states & UNTARGETABLE != 0:
+            return
+        strike = self._release(unit, target)
+        if unit.form.missile is None:
+            strike.land(unit, target)
+        else:
+            self.match.colliders.fire_strike(unit, target, strike)
+
+    def _release(self, unit: Unit, target: Unit) -> Strike:
+        strike = Strike(self.match)
+        strike.amount = unit.stats[ATTACK_DAMAGE]
+        chance = unit.stats[CRIT_CHANCE]
+        if chance > 0.0 and self.match.rng.random() < chance:
+            strike.crit = True
+            strike.amount *= unit.stats[CRIT_DAMAGE]
+        for buff in unit.buffs.live:
+            for effect in buff.definition.effects:
+                if buff.live and isinstance(effect, EmpowerAttack):
+                    effect.empower(buff, strike, target)
+        return strike

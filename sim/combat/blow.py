@@ -1,0 +1,65 @@
+"""Damage, healing or a skill's hit, on its way to a unit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from sim.trees.signals import Signal, SignalKind, make_signal
+
+if TYPE_CHECKING:
+    from sim.combat.skill_definition import SkillDefinition
+    from sim.core.scope import Scope
+    from sim.units.unit import Unit
+
+SCHOOLS: Final = ("physical", "magic", "pure")
+
+# What an `intercept` can catch.
+OF_DAMAGE: Final = 1
+OF_HEALING: Final = 2
+OF_SKILL_HIT: Final = 4
+
+
+@final
+class Blow:
+    """Lives for one call, so it is no part of a match's state."""
+
+    def __init__(
+        self, source: Unit | None, target: Unit, amount: float, school: str, tags: list[str]
+    ) -> None:
+        self.source = source
+        self.target = target
+        self.amount = amount
+        self.school = school
+        self.tags = tags
+        self.skill: SkillDefinition | None = None
+        self.crit = False
+        self.cancelled = False
+
+    def skill_id(self) -> str:
+        return "" if self.skill is None else self.skill.id
+
+    def signal(self, kind: SignalKind, other: Unit | None) -> Signal:
+        values: list[object] = [
+            self.source,
+            self.target,
+            self.amount,
+            self.school,
+            self.skill_id(),
+            self.tags,
+        ]
+        signal = make_signal(self.target.match, kind, values, other)
+        signal.is_reaction = "reaction" in self.tags
+        return signal
+
+
+def blow_from(
+    scope: Scope, source: Unit | None, target: Unit, amount: float, school: str, tags: list[str]
+) -> Blow:
+    """A blow with the skill and the tags that follow from where it is dealt."""
+    if scope.skill is not None and "attack" not in tags:
+        tags = [*tags, "skill"]
+    if scope.is_reaction and "periodic" not in tags:
+        tags = [*tags, "reaction"]
+    blow = Blow(source, target, amount, school, tags)
+    blow.skill = scope.skill
+    return blow

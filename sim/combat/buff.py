@@ -1,0 +1,176 @@
+"""One buff on one unit."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from sim.combat.buff_definition import BuffDefinition, Effect
+from sim.core.clock import EXPIRY, ORDINARY, Timer
+from sim.core.errors import ContentFault
+from sim.core.scope import Scope
+from sim.events import BUFF_REMOVED, BUFF_STACKED, OWNER, SERVER, EventKind
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.trees.definition import TreeDefinition
+    from sim.trees.tree import Tree
+    from sim.units.unit import Unit
+
+NEVER: Final = 1 << 60
+
+ON_ADDED: Final = 0
+EVALUATE: Final = 1
+ON_APPLIED: Final = 2
+ON_REMOVED: Final = 3
+_WAKE: Final = 4
+
+
+@final
+class Buff(Scope):
+    def __init__(self, match: Match, definition: BuffDefinition) -> None:
+        super().__init__(match)
+        self.definition = definition
+        self.slots = definition.layout.defaults.copy()
+        self.id = 0
+        self.stacks = 0
+        self.added_tick = 0
+        self.duration = NEVER  # in ticks, of the latest application
+        # One tick for the whole buff; or, with independent stacks, one for each, oldest first.
+        self.expiries: list[int] = []
+        self.live = True
+        self.evaluating = False
+        self.innate = False
+        self.tree: Tree | None = None
+        self._expiry: Timer | None = None
+        self._timers: list[Timer] = []
+
+    def unit(self) -> Unit:
+        return cast("Unit", self.holder)
+
+    def expires(self) -> int:
+        """The tick on which the last stack goes."""
+        return max(self.expiries)
+
+    def run_effects(self, hook: int) -> None:
+        for effect in self.definition.effects:
+            if self.live or hook == ON_REMOVED:
+                self._run_effect(effect, hook)
+
+    def _run_effect(self, effect: Effect, hook: int) -> None:
+        try:
+            if hook == ON_ADDED:
+                effect.on_added(self)
+            elif hook == EVALUATE:
+                effect.evaluate(self)
+            elif hook == ON_APPLIED:
+                effect.on_applied(self)
+            elif hook == ON_REMOVED:
+                effect.on_removed(self)
+            else:
+                effect.wake(self)
+        except ContentFault as fault:
+            self.match.report_fault(effect, fault)
+
+    def evaluate(self, is_new: bool) -> None:
+        """Amounts are read without this buff's own share, so that none feeds on itself."""
+        if not self.definition.changes_stats:
+            self.run_effects(EVALUATE)
+            return
+        unit = self.unit()
+        stats = unit.stats
+        if not is_new:
+            self.evaluating = True
+            unit.stats = unit.total_stats(unit.buffs.stat_sheet())
+        self.run_effects(EVALUATE)
+        self.evaluating = False
+        unit.stats = stats
+        unit.recompute()
+
+    def arm(self, effect: Effect, due: int) -> None:
+        """Have `effect.wake` called on tick `due`, if the buff is still on."""
+        if self.live:
+            self._timers.append(self.match.clock.arm(due, ORDINARY, self, "", effect))
+
+    def arm_expiry(self) -> None:
+        clock = self.match.clock
+        clock.cancel(self._expiry)
+        first = min(self.expiries)
+        self._expiry = None if first >= NEVER else clock.arm(first, EXPIRY, self)
+
+    def restart_duration(self) -> None:
+        self.expiries = [min(NEVER, self.match.clock.now + self.duration)] * len(self.expiries)
+        self.arm_expiry()
+        self.report(BUFF_STACKED)
+
+    def on_timer(self, timer: Timer) -> None:
+        if timer.subject is not None:
+            self._timers.remove(timer)
+            self._run_effect(cast(Effect, timer.subject), _WAKE)
+            return
+        now = self.match.clock.now
+        remaining = [tick for tick in self.expiries if tick > now]
+        if remaining:
+            self.expiries = remaining
+            self._lose_stacks_to(len(remaining))
+        else:
+            self.remove("expired")
+
+    def remove_stacks(self, count: int) -> None:
+        if count >= self.stacks:
+            self.remove("removed")
+        elif count > 0:
+            if self.definition.stacking == "independent":
+                self.expiries = self.expiries[count:]
+            self._lose_stacks_to(self.stacks - count)
+
+    def _lose_stacks_to(self, stacks: int) -> None:
+        self.stacks = stacks
+        self.arm_expiry()
+        self.evaluate(False)
+        self.report(BUFF_STACKED)
+
+    def remove(self, reason: str) -> None:
+        """It is gone at once: the next application starts a new instance."""
+        if not self.live:
+            return
+        self.live = False
+        definition = self.definition
+        unit = self.unit()
+        unit.buffs.detach(self)
+        clock = self.match.clock
+        clock.cancel(self._expiry)
+        for timer in self._timers:
+            clock.cancel(timer)
+        self._timers = []
+        if self.tree is not None:
+            self.tree.dispose()
+            self.tree = None
+        self.run_effects(ON_REMOVED)
+        if definition.changes_stats:
+            unit.recompute()
+        self._emit(BUFF_REMOVED, None, [self.id, definition.id, reason])
+        if reason == "expired":
+            self.start_tree(definition.on_expired)
+        self.start_tree(definition.on_removed)
+
+    def start_tree(self, definition: TreeDefinition | None) -> Tree | None:
+        return None if definition is None else self.unit().trees.start(definition, self)
+
+    def synced_values(self) -> list[object]:
+        """The fields of `buff_added` and `buff_stacked`."""
+        expires = self.expires()
+        return [self.id, self.definition.id, self.stacks, None if expires >= NEVER else expires]
+
+    def report(self, kind: EventKind) -> None:
+        self._emit(kind, self.caster, self.synced_values())
+
+    def _emit(self, kind: EventKind, other: Unit | None, values: list[object]) -> None:
+        event = self.match.emit(kind, self.holder, other, values)
+        if self.definition.sync != "all":
+            event.audience = OWNER if self.definition.sync == "owner" else SERVER
+
+    def save_named(self) -> dict[str, object] | None:
+        return self.changed_slots(self.definition.layout)
+
+    def load_named(self, saved: dict[str, object]) -> None:
+        self.fill_slots(self.definition.layout, saved)

@@ -1,0 +1,80 @@
+"""One cast in progress."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from sim.combat.skill import Skill
+from sim.core.clock import EXPIRY, Timer
+from sim.core.geometry import Point
+from sim.events import CAST_INTERRUPTED
+from sim.trees.definition import TreeDefinition
+from sim.trees.node import FAILURE
+from sim.trees.tree import Tree, TreeClient
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.unit import Unit
+
+
+@final
+class Cast(TreeClient):
+    """Lasts until its tree has finished and its lock has run out."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.skill: Skill | None = None
+        self.tree: Tree | None = None
+        self.locked_until = 0
+        self._unlock: Timer | None = None
+
+    def begin(self, skill: Skill, target: Unit | None, aim: Point) -> None:
+        definition = skill.definition
+        root = definition.cast
+        if skill.stolen and definition.stolen_cast is not None:
+            root = definition.stolen_cast
+        tree = skill.unit().trees.start(cast(TreeDefinition, root), skill)
+        tree.target = target
+        tree.aim = aim
+        tree.client = self
+        self.skill = skill
+        self.tree = tree
+        clock = self.match.clock
+        self.locked_until = clock.now + clock.ticks(skill.amount(definition.lock_ms))
+        if self.locked_until > clock.now:
+            # After the tree's own timers, so that a buffered cast follows this one's effects.
+            self._unlock = clock.arm(self.locked_until, EXPIRY, self)
+
+    def is_locking(self) -> bool:
+        return self.match.clock.now < self.locked_until
+
+    def on_tree_finished(self, status: int) -> None:
+        if status == FAILURE or self._unlock is None:
+            self.end()
+
+    def on_timer(self, timer: Timer) -> None:
+        self._unlock = None
+        if cast(Tree, self.tree).disposed:
+            self.end()
+        else:
+            cast(Skill, self.skill).unit().skills.lock_lifted()
+
+    def interrupt(self) -> None:
+        skill = cast(Skill, self.skill)
+        tree = cast(Tree, self.tree)
+        unit = skill.unit()
+        was_running = not tree.disposed
+        self.end()
+        if was_running:
+            self.match.emit(CAST_INTERRUPTED, unit, None, [skill.slot, skill.definition.id])
+            if skill.definition.on_interrupted is not None:
+                unit.trees.start(skill.definition.on_interrupted, tree)
+
+    def end(self) -> None:
+        self.match.clock.cancel(self._unlock)
+        self._unlock = None
+        self.locked_until = 0
+        cast(Tree, self.tree).dispose()
+        book = cast(Skill, self.skill).unit().skills
+        book.casts = [other for other in book.casts if other is not self]
+        book.lock_lifted()

@@ -1,0 +1,125 @@
+"""The way from an amount to a change in health."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sim.combat.blow import OF_DAMAGE, OF_HEALING, OF_SKILL_HIT, Blow
+from sim.combat.skill_definition import INTERRUPT_DAMAGED
+from sim.events import DAMAGE, HEAL
+from sim.trees.signals import DAMAGED, DYING, HEALED, HIT
+from sim.units.stats import (
+    ARMOR,
+    ARMOR_PENETRATION,
+    ARMOR_PENETRATION_PERCENT,
+    INVULNERABLE,
+    LIFESTEAL,
+    MAGIC_PENETRATION,
+    MAGIC_PENETRATION_PERCENT,
+    MAGIC_RESIST,
+)
+
+if TYPE_CHECKING:
+    from sim.core.scope import Scope
+    from sim.units.unit import Unit
+
+
+def _resistance_factor(blow: Blow) -> float:
+    if blow.school == "pure":
+        return 1.0
+    physical = blow.school == "physical"
+    resistance = blow.target.stats[ARMOR if physical else MAGIC_RESIST]
+    if resistance < 0.0:
+        return 2.0 - 100.0 / (100.0 - resistance)
+    source = blow.source
+    if source is not None:
+        share = source.stats[ARMOR_PENETRATION_PERCENT if physical else MAGIC_PENETRATION_PERCENT]
+        flat = source.stats[ARMOR_PENETRATION if physical else MAGIC_PENETRATION]
+        resistance = max(0.0, resistance * (1.0 - share) - flat)
+    return 100.0 / (100.0 + resistance)
+
+
+def deal_damage(blow: Blow) -> None:
+    source = blow.source
+    target = blow.target
+    if not target.alive or target.states & INVULNERABLE != 0 or blow.amount <= 0.0:
+        return
+    if source is not None:
+        source.buffs.intercept(blow, OF_DAMAGE, True)
+    blow.amount *= _resistance_factor(blow)
+    target.buffs.intercept(blow, OF_DAMAGE, False)
+    if blow.cancelled or blow.amount <= 0.0:
+        return
+    match = target.match
+    absorbed = target.buffs.absorb(blow.amount)
+    lost = min(blow.amount - absorbed, target.health)
+    target.damaged_tick = match.clock.now
+    if source is not None:
+        target.last_attacker = source
+        source.damage_dealt += lost
+    match.emit(
+        DAMAGE, target, source, [blow.amount, absorbed, blow.school, blow.skill_id(), blow.crit]
+    )
+    fatal = lost >= target.health
+    if fatal and target.listens_for(DYING):
+        signal = blow.signal(DYING, source)
+        signal.is_reaction = False
+        fatal = not target.buffs.prevents_death(signal)
+        target.trees.send(signal)
+        if not fatal:
+            lost = max(0.0, target.health - 1.0)
+    target.set_health(target.health - lost)
+    if fatal:
+        match.deaths.kill(blow)
+    else:
+        target.skills.interrupt(INTERRUPT_DAMAGED)
+    if source is not None:
+        if source.stats[LIFESTEAL] > 0.0 and "attack" in blow.tags:
+            deal_healing(Blow(source, source, lost * source.stats[LIFESTEAL], "", ["lifesteal"]))
+        if source.listens_for(HIT):
+            source.hear(blow.signal(HIT, target))
+    if target.listens_for(DAMAGED):
+        target.hear(blow.signal(DAMAGED, source))
+    if fatal:
+        match.deaths.announce(blow)
+
+
+def deal_healing(blow: Blow) -> None:
+    target = blow.target
+    if not target.alive or blow.amount <= 0.0:
+        return
+    if blow.source is not None:
+        blow.source.buffs.intercept(blow, OF_HEALING, True)
+    target.buffs.intercept(blow, OF_HEALING, False)
+    blow.amount = min(blow.amount, target.max_health() - target.health)
+    if blow.cancelled or blow.amount <= 0.0:
+        return
+    target.set_health(target.health + blow.amount)
+    target.match.emit(HEAL, target, blow.source, [blow.amount, blow.skill_id()])
+    if target.listens_for(HEALED):
+        target.hear(blow.signal(HEALED, blow.source))
+
+
+def skill_hit_is_cancelled(scope: Scope, target: Unit) -> bool:
+    """Whether a buff stops this enemy skill. It then stops all else that it does on this tick."""
+    caster = scope.caster
+    if scope.skill is None or scope.buff is not None or caster is None:
+        return False
+    if caster.team == target.team:
+        return False
+    buffs = target.buffs
+    now = scope.match.clock.now
+    if buffs.warded_tick == now and buffs.warded_skill is scope.skill:
+        if buffs.warded_caster_id == caster.id:
+            return True
+    if (buffs.intercepts | caster.buffs.intercepts) & OF_SKILL_HIT == 0:
+        return False
+    blow = Blow(caster, target, 0.0, "", ["skill"])
+    blow.skill = scope.skill
+    caster.buffs.intercept(blow, OF_SKILL_HIT, True)
+    buffs.intercept(blow, OF_SKILL_HIT, False)
+    if blow.cancelled:
+        buffs.warded_tick = now
+        buffs.warded_skill = scope.skill
+        buffs.warded_caster_id = caster.id
+    return blow.cancelled

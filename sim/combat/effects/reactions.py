@@ -1,0 +1,210 @@
+"""Effects that react: listeners, intercepts and auras."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from sim.combat.blow import OF_DAMAGE, OF_HEALING, OF_SKILL_HIT, Blow
+from sim.combat.buff import Buff
+from sim.combat.buff_definition import BuffDefinition, Effect
+from sim.combat.buffs import apply_buff
+from sim.combat.effects.vitals import Periodic
+from sim.core.cascade import Task
+from sim.core.errors import ContentFault
+from sim.core.scope import Scope
+from sim.expressions.base import Expr, bounded
+from sim.trees.blackboard import SlotKey
+from sim.trees.definition import TreeDefinition
+from sim.trees.signals import DAMAGED, Signal, SignalKind
+from sim.units.filters import UnitFilter
+
+if TYPE_CHECKING:
+    from sim.units.unit import Unit
+
+INTERCEPTABLE: Final = {"damage": OF_DAMAGE, "healing": OF_HEALING, "skill_hit": OF_SKILL_HIT}
+
+
+@final
+class _AddBuffs(Task):
+    def __init__(self, cause: Effect, buff: Buff, add: list[BuffDefinition]) -> None:
+        self.match = buff.match
+        self.cause = cause
+        self.holder = buff.unit()
+        self.add = add
+        self.scope = Scope(buff.match)
+        self.scope.inherit(buff)
+        self.scope.is_reaction = True
+
+    def run(self) -> None:
+        if self.match.cascade.suspicious:
+            self.match.cascade.witness(self.cause)
+        for definition in self.add:
+            apply_buff(self.scope, self.holder, definition)
+
+
+class Reaction(Effect):
+    """Its test is judged the moment a thing happens. What it then does is queued."""
+
+    def __init__(
+        self,
+        payload: SlotKey,
+        test: Expr | None,
+        add: list[BuffDefinition],
+        tree: TreeDefinition | None,
+        consume: bool,
+    ) -> None:
+        super().__init__()
+        self.payload = payload
+        self.test = test
+        self.add = add
+        self.tree = tree
+        self.consume = consume
+
+    def consider(self, buff: Buff, signal: Signal, blow: Blow | None) -> bool:
+        buff.slots[self.payload.slot] = signal
+        try:
+            passes = self.test is None or self.test.test(buff)
+            if passes:
+                if blow is not None:
+                    self.alter(buff, blow)
+                self._react(buff, signal)
+        finally:
+            buff.slots[self.payload.slot] = None
+        return passes
+
+    def alter(self, buff: Buff, blow: Blow) -> None:
+        """Change the blow that was caught."""
+
+    def _react(self, buff: Buff, signal: Signal) -> None:
+        if self.add:
+            buff.match.cascade.push(_AddBuffs(self, buff, self.add))
+        tree = buff.start_tree(self.tree)
+        if tree is not None:
+            tree.target = signal.other
+            tree.is_reaction = True
+        if self.consume:
+            buff.remove_stacks(1)
+
+
+class Listen(Reaction):
+    def __init__(
+        self,
+        event: SignalKind,
+        payload: SlotKey,
+        test: Expr | None,
+        add: list[BuffDefinition],
+        tree: TreeDefinition | None,
+        consume: bool,
+        hears_reactions: bool,
+        prevents_death: bool,
+    ) -> None:
+        super().__init__(payload, test, add, tree, consume)
+        self.event = event
+        self.hears_reactions = hears_reactions
+        self.prevents_death = prevents_death
+
+    def link(self, definition: BuffDefinition) -> None:
+        definition.listens = True
+        definition.heard_builtins |= self.event.bit
+
+    def hear(self, buff: Buff, signal: Signal) -> bool:
+        if signal.definition is not self.event or (signal.is_reaction and not self.hears_reactions):
+            return False
+        return self.consider(buff, signal, None) and self.prevents_death
+
+
+class Intercept(Reaction):
+    def __init__(
+        self,
+        of: str,
+        direction: str,
+        payload: SlotKey,
+        test: Expr | None,
+        scale: Expr,
+        offset: Expr,
+        cancel: bool,
+        add: list[BuffDefinition],
+        tree: TreeDefinition | None,
+        consume: bool,
+    ) -> None:
+        super().__init__(payload, test, add, tree, consume)
+        self.of = INTERCEPTABLE[of]
+        self.outgoing = direction == "out"
+        self.scale = scale
+        self.offset = offset
+        self.cancel = cancel
+
+    def link(self, definition: BuffDefinition) -> None:
+        definition.intercepts |= self.of
+
+    def intercept(self, buff: Buff, blow: Blow, of: int, outgoing: bool) -> None:
+        if of == self.of and outgoing == self.outgoing:
+            self.consider(
+                buff, blow.signal(DAMAGED, blow.target if outgoing else blow.source), blow
+            )
+
+    def alter(self, buff: Buff, blow: Blow) -> None:
+        blow.amount = bounded(blow.amount * self.scale.number(buff) + self.offset.number(buff))
+        blow.cancelled = self.cancel
+
+
+class Aura(Periodic):
+    """Keeps a buff on the units around the holder."""
+
+    def __init__(
+        self, every_ms: Expr, radius: Expr, buff: BuffDefinition, filter: UnitFilter
+    ) -> None:
+        super().__init__(every_ms)
+        self.radius = radius
+        self.buff = buff
+        self.filter = filter
+        self.given_slot = 0
+
+    def link(self, definition: BuffDefinition) -> None:
+        super().link(definition)
+        self.given_slot = definition.reserve(self, "given")
+
+    def on_added(self, buff: Buff) -> None:
+        super().on_added(buff)
+        buff.match.cascade.push(_AuraUpdate(self, buff))
+
+    def pulse(self, buff: Buff) -> None:
+        holder = buff.unit()
+        inside: list[Unit] = []
+        if holder.alive and buff.live:
+            teams = self.filter.teams(holder.team)
+            near = buff.match.grid.touching(holder.x, holder.y, self.radius.number(buff), teams)
+            inside = [unit for unit in near if self.filter.admits(unit, holder.team)]
+        kept: list[Buff] = []
+        for given in cast(list[Buff], buff.slots[self.given_slot] or []):
+            if given.live and given.unit() in inside:
+                kept.append(given)
+            else:
+                given.remove("removed")
+        for unit in inside:
+            if unit.buffs.find(self.buff, buff.caster) is None:
+                applied = apply_buff(buff, unit, self.buff)
+                if applied is not None:
+                    kept.append(applied)
+        buff.slots[self.given_slot] = kept or None
+
+    def on_removed(self, buff: Buff) -> None:
+        buff.match.cascade.push(_AuraUpdate(self, buff))
+
+
+@final
+class _AuraUpdate(Task):
+    """Queued, since an aura may give an aura, and that must not recurse."""
+
+    def __init__(self, aura: Aura, buff: Buff) -> None:
+        self.match = buff.match
+        self.aura = aura
+        self.buff = buff
+
+    def run(self) -> None:
+        if self.match.cascade.suspicious:
+            self.match.cascade.witness(self.aura)
+        try:
+            self.aura.pulse(self.buff)
+        except ContentFault as fault:
+            self.match.report_fault(self.aura, fault)

@@ -1,0 +1,196 @@
+"""A skill in one unit's slot: its rank, cooldown, charges and recasts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from sim.combat.buff import Buff
+from sim.combat.buffs import apply_buff
+from sim.combat.skill_definition import SkillDefinition
+from sim.commands import NOT_ENOUGH_RESOURCE, NOT_LEARNED, ON_COOLDOWN
+from sim.core.clock import EXPIRY, ORDINARY, Timer
+from sim.core.errors import ContentFault
+from sim.core.scope import Scope
+from sim.expressions.base import Expr
+from sim.trees.tree import Tree
+from sim.units.entity import SKILLS_CHANGED
+from sim.units.stats import HASTE
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.unit import Unit
+
+_RECHARGE: Final = "recharge"
+
+
+@final
+class Skill(Scope):
+    def __init__(self, match: Match, definition: SkillDefinition) -> None:
+        super().__init__(match)
+        self.definition = definition
+        self.skill = definition
+        self.rank = 0
+        self.slot = ""
+        self.ready_tick = 0
+        self.charges = 0
+        self.recharge_tick = 0
+        self.recasts_left = 0
+        self.recast_from = 0
+        self.recast_until = -1
+        # A granted skill lies over the one that was in its slot, whose cooldown runs on.
+        self.covered: Skill | None = None
+        self.is_granted = False
+        self.free = False
+        self.uses_left = -1
+        self._passive: Tree | None = None
+        self._passive_buffs: list[Buff] = []
+        self._recharge: Timer | None = None
+        self._expiry: Timer | None = None
+
+    def unit(self) -> Unit:
+        return cast("Unit", self.caster)
+
+    def amount(self, expression: Expr | None) -> float:
+        """A number of the description. One that is absent, or at fault, is 0."""
+        try:
+            return 0.0 if expression is None else expression.number(self)
+        except ContentFault as fault:
+            self.match.report_fault(self.definition, fault)
+            return 0.0
+
+    def set_rank(self, rank: int) -> None:
+        was_learned = self.rank > 0
+        self.rank = rank
+        self.unit().touch(SKILLS_CHANGED)
+        if not was_learned and rank > 0:
+            self.charges = int(self.amount(self.definition.max_charges))
+            self._start_passive()
+            return
+        for buff in self._passive_buffs:
+            buff.rank = rank
+            buff.evaluate(False)
+            if buff.tree is not None:
+                buff.tree.rank = rank
+        if self._passive is not None:
+            self._passive.rank = rank
+        self._keep_recharging()
+
+    def _start_passive(self) -> None:
+        unit = self.unit()
+        definition = self.definition
+        if definition.passive is not None:
+            self._passive = unit.trees.start(definition.passive, self)
+            self._passive.loops = True
+            self._passive.survives_death = True
+        for each in definition.passive_buffs:
+            buff = apply_buff(self, unit, each, innate=True)
+            if buff is not None:
+                self._passive_buffs.append(buff)
+
+    def close(self) -> None:
+        self.match.clock.cancel(self._recharge)
+        self.match.clock.cancel(self._expiry)
+        self.recasts_left = 0
+        if self._passive is not None:
+            self._passive.dispose()
+            self._passive = None
+        for buff in self._passive_buffs:
+            buff.remove("removed")
+        self._passive_buffs = []
+
+    def can_recast(self) -> bool:
+        return self.recasts_left > 0 and self.match.clock.now <= self.recast_until
+
+    def unready_reason(self) -> str:
+        now = self.match.clock.now
+        definition = self.definition
+        if self.rank < 1 or definition.cast is None:
+            return NOT_LEARNED
+        if self.can_recast():
+            return ON_COOLDOWN if now < self.recast_from else ""
+        if now < self.ready_tick or self.uses_left == 0:
+            return ON_COOLDOWN
+        # Commands come before timers, so a charge that is due on this tick counts already.
+        charge_due = self._recharge is not None and self.recharge_tick <= now
+        if definition.max_charges is not None and self.charges < 1 and not charge_due:
+            return ON_COOLDOWN
+        if not self.free:
+            for resource, cost in definition.cost.items():
+                if self.unit().resources[resource] < self.amount(cost):
+                    return NOT_ENOUGH_RESOURCE
+        return ""
+
+    def commit(self) -> None:
+        """Spend what a cast costs, and open or close the window for the next one."""
+        definition = self.definition
+        unit = self.unit()
+        now = self.match.clock.now
+        unit.touch(SKILLS_CHANGED)
+        if self.can_recast():
+            self.cast_number += 1
+            self.recasts_left -= 1
+        else:
+            self.cast_number = 1
+            self.recasts_left = int(self.amount(definition.recasts))
+            self.ready_tick = now + self._hastened_ticks(definition.cooldown_ms)
+            self._spend_charge()
+            if self.uses_left > 0:
+                self.uses_left -= 1
+            if not self.free:
+                for resource, cost in definition.cost.items():
+                    unit.set_resource(resource, unit.resources[resource] - self.amount(cost))
+        if self.recasts_left > 0:
+            window_ms = self.amount(definition.recast_window_ms)
+            self._open_window(window_ms, self.amount(definition.recast_gap_ms))
+        if self.uses_left == 0:
+            if self.recasts_left > 0:
+                self.expire_on(self.recast_until)
+            else:
+                unit.skills.revoke(self, False)
+
+    def allow_recast(self, window_ms: float) -> None:
+        if not self.can_recast():
+            self.recasts_left = 1
+        self._open_window(window_ms, 0.0)
+
+    def _open_window(self, window_ms: float, gap_ms: float) -> None:
+        clock = self.match.clock
+        self.recast_from = clock.now + clock.ticks(gap_ms)
+        self.recast_until = clock.now + clock.ticks(window_ms)
+        self.unit().touch(SKILLS_CHANGED)
+
+    def _hastened_ticks(self, ms: Expr | None) -> int:
+        haste = max(-99.0, self.unit().stats[HASTE])
+        return self.match.clock.ticks(self.amount(ms) * 100.0 / (100.0 + haste))
+
+    def _spend_charge(self) -> None:
+        if self.definition.max_charges is None:
+            return
+        if self._recharge is not None and self.recharge_tick <= self.match.clock.now:
+            self.match.clock.cancel(self._recharge)
+            self._gain_charge()
+        self.charges -= 1
+        self._keep_recharging()
+
+    def _keep_recharging(self) -> None:
+        if self._recharge is None and self.charges < self.amount(self.definition.max_charges):
+            clock = self.match.clock
+            due = clock.now + self._hastened_ticks(self.definition.recharge_ms)
+            self._recharge = clock.arm(due, ORDINARY, self, _RECHARGE)
+            self.recharge_tick = self._recharge.due
+
+    def _gain_charge(self) -> None:
+        self._recharge = None
+        self.charges += 1
+        self.unit().touch(SKILLS_CHANGED)
+        self._keep_recharging()
+
+    def expire_on(self, tick: int) -> None:
+        self.match.clock.cancel(self._expiry)
+        self._expiry = self.match.clock.arm(tick, EXPIRY, self)
+
+    def on_timer(self, timer: Timer) -> None:
+        if timer.purpose == _RECHARGE:
+            self._gain_charge()
+        else:
+            self.unit().skills.revoke(self, False)

@@ -1,0 +1,250 @@
+"""A unit's skills: checking, committing and buffering casts, learning, granting and revoking."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from sim.combat.cast import Cast
+from sim.combat.skill import Skill
+from sim.combat.skill_definition import INTERRUPT_CAST, LOCKS_CAST, SLOTS, SkillDefinition
+from sim.commands import BAD_TARGET, BUSY, CANNOT_LEARN, DEAD, DISABLED, NOT_LEARNED, OUT_OF_RANGE
+from sim.core.cascade import Task
+from sim.core.geometry import Point, distance, shifted
+from sim.core.state import State
+from sim.events import REJECTED, SKILL_CAST
+from sim.trees.signals import CAST
+from sim.units.definition import Placement
+from sim.units.entity import SKILLS_CHANGED
+from sim.units.orders import APPROACH
+from sim.units.stats import STOPS_CASTING
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.trees.tree import Ticket
+    from sim.units.unit import Unit
+
+
+@final
+class CastOrder(State):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.slot = ""
+        self.target: Unit | None = None
+        self.toward: Point | None = None
+        self.approach = False
+        self.seq: int | None = None
+        # Resolved once the cast is committed or given up, if the unit must first walk.
+        self.ticket: Ticket | None = None
+
+
+@final
+class SkillBook(Task):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.unit: Unit | None = None
+        self.slots: dict[str, Skill] = {}
+        self.points = 0
+        # Replaced and never changed, so a loop over it may end casts.
+        self.casts: list[Cast] = []
+        self.buffered: CastOrder | None = None
+        self.approaching: CastOrder | None = None
+
+    def equip(self, placement: Placement) -> None:
+        if placement.starting_rank == 0:
+            self.points = placement.level
+        for slot in SLOTS:
+            definition = placement.definition.skills.get(slot)
+            if definition is not None:
+                usual = 1 if slot == "passive" else placement.starting_rank
+                self._place(slot, definition).set_rank(placement.ranks.get(slot, usual))
+
+    def _place(self, slot: str, definition: SkillDefinition) -> Skill:
+        skill = Skill(self.match, definition)
+        skill.caster = self.unit
+        skill.holder = self.unit
+        skill.slot = slot
+        skill.covered = self.slots.get(slot)
+        self.slots[slot] = skill
+        return skill
+
+    def find(self, slot: str) -> Skill | None:
+        return self.slots.get(slot)
+
+    def own(self, slot: str) -> Skill | None:
+        """The unit's own skill in that slot, whatever now covers it."""
+        skill = self.slots.get(slot)
+        while skill is not None and skill.is_granted:
+            skill = skill.covered
+        return skill
+
+    def rank_in(self, definition: SkillDefinition) -> int:
+        for top in self.slots.values():
+            skill: Skill | None = top
+            while skill is not None:
+                if skill.definition is definition:
+                    return skill.rank
+                skill = skill.covered
+        return 0
+
+    def grant(
+        self, slot: str, definition: SkillDefinition, rank: int, stolen: bool = False
+    ) -> Skill:
+        """Lay a skill over the slot. It takes the place of any that was granted before."""
+        earlier = self.slots.get(slot)
+        if earlier is not None and earlier.is_granted:
+            self.revoke(earlier, False)
+        skill = self._place(slot, definition)
+        skill.is_granted = True
+        skill.stolen = stolen
+        skill.set_rank(rank)
+        return skill
+
+    def revoke(self, skill: Skill, end_casts: bool) -> None:
+        if self.slots.get(skill.slot) is skill:
+            if skill.covered is None:
+                del self.slots[skill.slot]
+            else:
+                self.slots[skill.slot] = skill.covered
+            skill.close()
+            skill.unit().touch(SKILLS_CHANGED)
+        if end_casts:
+            for each in self.casts:
+                if each.skill is skill:
+                    each.interrupt()
+
+    def grant_point(self) -> None:
+        self.points += 1
+        cast("Unit", self.unit).touch(SKILLS_CHANGED)
+
+    def learn(self, slot: str) -> str:
+        skill = self.own(slot)
+        if skill is None or slot == "passive" or self.points < 1:
+            return CANNOT_LEARN
+        definition = skill.definition
+        if (
+            skill.rank >= definition.ranks
+            or skill.unit().level < definition.rank_levels[skill.rank]
+        ):
+            return CANNOT_LEARN
+        self.points -= 1
+        skill.set_rank(skill.rank + 1)
+        return ""
+
+    def locks(self, what: int) -> bool:
+        for each in self.casts:
+            if each.is_locking() and cast(Skill, each.skill).definition.locks & what != 0:
+                return True
+        return False
+
+    def unready_reason(self, slot: str) -> str:
+        """Why a cast would be refused or put off now, aim and range aside; or ""."""
+        return self._unable_reason(slot) or (BUSY if self.locks(LOCKS_CAST) else "")
+
+    def _unable_reason(self, slot: str) -> str:
+        unit = cast("Unit", self.unit)
+        skill = self.slots.get(slot)
+        if not unit.alive:
+            return DEAD
+        ignored = 0 if skill is None else skill.definition.usable_while
+        if unit.states & STOPS_CASTING & ~ignored != 0:
+            return DISABLED
+        return NOT_LEARNED if skill is None else skill.unready_reason()
+
+    def cast(self, order: CastOrder) -> str:
+        """Commit the cast, buffer it or set off into range; or give the reason for refusing."""
+        reason = self._unable_reason(order.slot)
+        if reason:
+            return reason
+        skill = self.slots[order.slot]
+        unit = skill.unit()
+        definition = skill.definition
+        here = unit.position()
+        aim = self._aim(order, skill)
+        if aim is None:
+            return BAD_TARGET
+        target = order.target if definition.aim == "unit" else None
+        if definition.range is not None and definition.aim in ("unit", "point"):
+            reach = skill.amount(definition.range)
+            if distance(here, aim) > reach:
+                if not order.approach:
+                    return OUT_OF_RANGE
+                unit.orders.give(APPROACH, target, [aim], reach, order.ticket)
+                self.buffered = None
+                self.approaching = order
+                return ""
+        if self.locks(LOCKS_CAST):
+            if self.buffered is not None:
+                return BUSY
+            self.buffered = order
+            return ""
+        self._commit(skill, target, aim)
+        return ""
+
+    def _aim(self, order: CastOrder, skill: Skill) -> Point | None:
+        unit = skill.unit()
+        definition = skill.definition
+        target = order.target
+        if definition.aim == "none":
+            return shifted(unit.position(), unit.facing, 1.0)
+        if target is not None and not (target.alive and target.is_seen_by(unit.team)):
+            target = None
+        if definition.aim == "unit":
+            admitted = target is not None and definition.targets.admits(target, unit.team)
+            return target.position() if target is not None and admitted else None
+        return target.position() if order.toward is None and target is not None else order.toward
+
+    def _commit(self, skill: Skill, target: Unit | None, aim: Point) -> None:
+        unit = skill.unit()
+        definition = skill.definition
+        self.interrupt(INTERRUPT_CAST)
+        skill.commit()
+        unit.face(aim)
+        begun = Cast(self.match)
+        begun.begin(skill, target, aim)
+        self.casts = [*self.casts, begun]
+        unit.orders.mind_restraints()
+        toward = [aim.x, aim.y] if definition.aim in ("point", "direction") else None
+        values: list[object] = [skill.slot, definition.id, skill.cast_number, toward]
+        self.match.emit(SKILL_CAST, unit, target, values)
+        unit.tell(CAST, [skill.slot, definition.id, target], target)
+
+    def cast_later(self, order: CastOrder) -> bool:
+        """Cast what was put off. True if it is refused after all, which its sender is told."""
+        order.approach = False
+        order.ticket = None
+        reason = self.cast(order)
+        if reason:
+            self.match.emit(
+                REJECTED, None, None, [cast("Unit", self.unit).id, order.seq, "cast", reason]
+            )
+        return reason != ""
+
+    def lock_lifted(self) -> None:
+        if self.buffered is not None:
+            self.match.cascade.push(self)
+
+    def run(self) -> None:
+        order = self.buffered
+        if order is not None and not self.locks(LOCKS_CAST):
+            self.buffered = None
+            self.cast_later(order)
+
+    def interrupt(self, causes: int) -> None:
+        for each in self.casts:
+            if (
+                each.is_locking()
+                and cast(Skill, each.skill).definition.interrupted_by & causes != 0
+            ):
+                each.interrupt()
+
+    def abort_casts(self) -> None:
+        self.buffered = None
+        for each in self.casts:
+            each.interrupt()
+
+    def close(self) -> None:
+        self.abort_casts()
+        for top in self.slots.values():
+            top.close()
+            if top.covered is not None:
+                top.covered.close()

@@ -1,0 +1,72 @@
+"""A skill as its document describes it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from sim.core.state import Definition
+from sim.units.filters import ENEMIES
+from sim.units.stats import AIRBORNE, FEARED, ROOTED, SILENCED, STUNNED, TAUNTED
+
+if TYPE_CHECKING:
+    from sim.combat.buff_definition import BuffDefinition
+    from sim.expressions.base import Expr
+    from sim.trees.definition import TreeDefinition
+
+SLOTS: Final = ("passive", "q", "w", "e", "r")
+AIMS: Final = ("none", "unit", "point", "direction")
+
+LOCKS_MOVE: Final = 1
+LOCKS_ATTACK: Final = 2
+LOCKS_CAST: Final = 4
+LOCKS: Final = {"move": LOCKS_MOVE, "attack": LOCKS_ATTACK, "cast": LOCKS_CAST}
+
+# Interruptions share a set of bits with the states, above them.
+INTERRUPT_MOVE: Final = 1 << 20
+INTERRUPT_DISPLACED: Final = 1 << 21
+INTERRUPT_DAMAGED: Final = 1 << 22
+INTERRUPT_CAST: Final = 1 << 23
+INTERRUPTIONS: Final = {
+    "stunned": STUNNED,
+    "rooted": ROOTED,
+    "silenced": SILENCED,
+    "airborne": AIRBORNE,
+    "taunted": TAUNTED,
+    "feared": FEARED,
+    "move": INTERRUPT_MOVE,
+    "displaced": INTERRUPT_DISPLACED,
+    "damaged": INTERRUPT_DAMAGED,
+    "cast": INTERRUPT_CAST,
+}
+
+
+@final
+class SkillDefinition(Definition):
+    """Made empty and then filled, because documents refer to one another in circles."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__()
+        self.id = id
+        self.describe: dict[str, object] = {}
+        self.aim = "none"
+        self.targets = ENEMIES
+        self.range: Expr | None = None
+        self.ranks = 1
+        self.rank_levels: list[int] = []  # the level that each rank needs
+        self.cost: dict[int, Expr] = {}  # by resource
+        self.cooldown_ms: Expr | None = None
+        self.max_charges: Expr | None = None
+        self.recharge_ms: Expr | None = None
+        self.recasts: Expr | None = None
+        self.recast_window_ms: Expr | None = None
+        self.recast_gap_ms: Expr | None = None
+        self.lock_ms: Expr | None = None
+        self.locks = 0
+        self.interrupted_by = 0
+        self.usable_while = 0  # states that don't disable it
+        self.cast: TreeDefinition | None = None
+        self.stolen_cast: TreeDefinition | None = None
+        self.on_interrupted: TreeDefinition | None = None
+        self.passive: TreeDefinition | None = None
+        self.passive_buffs: list[BuffDefinition] = []
+        self.client: TreeDefinition | None = None

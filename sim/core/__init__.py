@@ -1,0 +1,1 @@
+"""What all of the simulation stands on: state, time, chance and geometry."""

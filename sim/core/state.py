@@ -1,0 +1,54 @@
+"""The two kinds of object in a match: shared definitions, and the state that refers to them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar
+
+from mypy_extensions import mypyc_attr
+
+if TYPE_CHECKING:
+    from sim.match import Match
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Definition:
+    """Immutable content, shared by every match."""
+
+    def __init__(self) -> None:
+        # The stable name by which snapshots and traces refer to it.
+        self.ref = ""
+        # Where it was written, as "file:line".
+        self.origin = ""
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class State:
+    """Mutable match state. Snapshots save every attribute that `UNSAVED` doesn't name.
+
+    A subclass is built as `cls(match)`, or as `cls(match, definition)` if it has an attribute
+    `definition`. That call sets every attribute and changes nothing else.
+    """
+
+    UNSAVED: ClassVar[tuple[str, ...]] = ()
+    """Caches, and attributes that `save_named` writes in another form."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+
+    def save_named(self) -> dict[str, object] | None:
+        """State that is held by position, keyed by names that outlive this release."""
+        return None
+
+    def load_named(self, saved: dict[str, object]) -> None:
+        """Take back what `save_named` gave."""
+
+    def rebuild(self) -> None:
+        """Refill caches, once every object of a snapshot is back."""
+
+
+def attribute_names(state: State) -> list[str]:
+    """Every attribute of `state` but its match, whether its class is compiled or not."""
+    names: set[str] = set(getattr(state, "__dict__", ()))
+    for cls in type(state).__mro__:
+        names.update(cls.__dict__.get("__mypyc_attrs__", ()))
+    return sorted(names - {"match", "__dict__"})

@@ -1,0 +1,1 @@
+"""Compiled expressions: trees of small immutable nodes, evaluated against a scope."""

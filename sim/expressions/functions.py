@@ -1,0 +1,162 @@
+"""Functions of numbers, points and lists."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, cast
+
+from sim.core.errors import ContentFault
+from sim.core.geometry import EAST, Point, direction, distance, heading_of, length, turned
+from sim.core.scope import Scope
+from sim.expressions.base import BoolExpr, Expr, NumberExpr, bounded_point
+from sim.units.entity import Entity
+
+ROUNDINGS: Final = ("abs", "floor", "ceil", "round", "sqrt")
+
+
+class OfOneNumber(NumberExpr):
+    def __init__(self, name: str, operand: Expr) -> None:
+        super().__init__()
+        self.which = ROUNDINGS.index(name)
+        self.operand = operand
+
+    def number(self, scope: Scope) -> float:
+        number = self.operand.number(scope)
+        if self.which == 0:
+            return abs(number)
+        if self.which == 1:
+            return float(math.floor(number))
+        if self.which == 2:
+            return float(math.ceil(number))
+        if self.which == 3:
+            return float(math.floor(number + 0.5))
+        if number < 0.0:
+            raise ContentFault("the square root of a negative number")
+        return math.sqrt(number)
+
+
+class Tiered(NumberExpr):
+    """`by_rank` and `by_level`: the entry for a tier counted from 1, held within the list."""
+
+    def __init__(self, tiers: Expr, tier: Expr) -> None:
+        super().__init__()
+        self.tiers = tiers
+        self.tier = tier
+
+    def number(self, scope: Scope) -> float:
+        tiers = self.tiers.items(scope)
+        if not tiers:
+            raise ContentFault("the list of ranks or levels is empty")
+        return cast(float, tiers[max(0, min(int(self.tier.number(scope)), len(tiers)) - 1)])
+
+
+class Length(NumberExpr):
+    def __init__(self, of: Expr) -> None:
+        super().__init__()
+        self.of = of
+
+    def number(self, scope: Scope) -> float:
+        return float(len(self.of.items(scope)))
+
+
+class Near(BoolExpr):
+    def __init__(self, gap: Expr, tolerance: Expr) -> None:
+        super().__init__()
+        self.gap = gap
+        self.tolerance = tolerance
+
+    def test(self, scope: Scope) -> bool:
+        return abs(self.gap.number(scope)) <= self.tolerance.number(scope)
+
+
+class Random(NumberExpr):
+    def __init__(self, low: Expr, high: Expr) -> None:
+        super().__init__()
+        self.low = low
+        self.high = high
+
+    def number(self, scope: Scope) -> float:
+        low = self.low.number(scope)
+        return low + (self.high.number(scope) - low) * scope.match.rng.random()
+
+
+class Now(NumberExpr):
+    def number(self, scope: Scope) -> float:
+        clock = scope.match.clock
+        return clock.ms(clock.now)
+
+
+class Distance(NumberExpr):
+    def __init__(self, start: Expr, end: Expr) -> None:
+        super().__init__()
+        self.start = start
+        self.end = end
+
+    def number(self, scope: Scope) -> float:
+        return distance(self.start.point(scope), self.end.point(scope))
+
+
+class EntityDistance(NumberExpr):
+    """`distance` between two units, which needs no points made."""
+
+    def __init__(self, start: Expr, end: Expr) -> None:
+        super().__init__()
+        self.start = start
+        self.end = end
+
+    def number(self, scope: Scope) -> float:
+        return self.start.entity(scope).distance_to(self.end.entity(scope))
+
+
+class Toward(Expr):
+    def __init__(self, start: Expr, end: Expr, by: Expr) -> None:
+        super().__init__()
+        self.start = start
+        self.end = end
+        self.by = by
+
+    def value(self, scope: Scope) -> object:
+        origin = self.start.required(scope)
+        start = origin.position() if isinstance(origin, Entity) else cast(Point, origin)
+        fallback = origin.facing if isinstance(origin, Entity) else EAST
+        heading = direction(start, self.end.point(scope), fallback)
+        by = self.by.number(scope)
+        return bounded_point(start.x + heading.x * by, start.y + heading.y * by)
+
+
+class Rotate(Expr):
+    def __init__(self, moved: Expr, around: Expr, degrees: Expr) -> None:
+        super().__init__()
+        self.moved = moved
+        self.around = around
+        self.degrees = degrees
+
+    def value(self, scope: Scope) -> object:
+        point = self.moved.point(scope)
+        around = self.around.point(scope)
+        arm = Point(point.x - around.x, point.y - around.y)
+        arm = turned(arm, heading_of(self.degrees.number(scope)))
+        return bounded_point(around.x + arm.x, around.y + arm.y)
+
+
+class Nearest(Expr):
+    """Not set, for an empty list."""
+
+    def __init__(self, among: Expr, to: Expr) -> None:
+        super().__init__()
+        self.among = among
+        self.to = to
+
+    def label(self) -> str:
+        return "the nearest of no units"
+
+    def value(self, scope: Scope) -> object:
+        to = self.to.point(scope)
+        nearest: Entity | None = None
+        least = 0.0
+        for entity in self.among.entities(scope):
+            gap = length(entity.x - to.x, entity.y - to.y)
+            if nearest is None or gap < least:
+                nearest = entity
+                least = gap
+        return nearest

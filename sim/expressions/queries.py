@@ -1,0 +1,202 @@
+"""Functions that ask about units and the level."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sim.core.errors import ContentFault
+from sim.core.scope import Scope
+from sim.expressions.base import BoolExpr, Expr, NumberExpr
+from sim.expressions.names import readable_unit
+
+if TYPE_CHECKING:
+    from sim.combat.buff_definition import BuffDefinition
+
+
+class StacksOf(NumberExpr):
+    def __init__(self, of: Expr, buff: BuffDefinition, caster: Expr | None) -> None:
+        super().__init__()
+        self.of = of
+        self.buff = buff
+        self.caster = caster
+
+    def number(self, scope: Scope) -> float:
+        caster = None if self.caster is None else self.caster.unit(scope)
+        stacks = 0
+        for buff in self.of.unit(scope).buffs.live:
+            if buff.definition is self.buff and (caster is None or buff.caster is caster):
+                stacks += buff.stacks
+        return float(stacks)
+
+
+class HasState(BoolExpr):
+    def __init__(self, of: Expr, state: int) -> None:
+        super().__init__()
+        self.of = of
+        self.state = state
+
+    def test(self, scope: Scope) -> bool:
+        return self.of.unit(scope).states & self.state != 0
+
+
+class HasTag(BoolExpr):
+    def __init__(self, of: Expr, tag: str) -> None:
+        super().__init__()
+        self.of = of
+        self.tag = tag
+
+    def test(self, scope: Scope) -> bool:
+        return self.tag in self.of.entity(scope).tags
+
+
+class CooldownLeft(NumberExpr):
+    def __init__(self, of: Expr, slot: str) -> None:
+        super().__init__()
+        self.of = of
+        self.slot = slot
+
+    def number(self, scope: Scope) -> float:
+        skill = readable_unit(self.of, scope).skills.find(self.slot)
+        clock = scope.match.clock
+        return 0.0 if skill is None else clock.ms(max(0, skill.ready_tick - clock.now))
+
+
+class RankOf(NumberExpr):
+    def __init__(self, of: Expr, slot: str) -> None:
+        super().__init__()
+        self.of = of
+        self.slot = slot
+
+    def number(self, scope: Scope) -> float:
+        skill = readable_unit(self.of, scope).skills.find(self.slot)
+        return 0.0 if skill is None else float(skill.rank)
+
+
+class ChargesOf(NumberExpr):
+    def __init__(self, of: Expr, slot: str) -> None:
+        super().__init__()
+        self.of = of
+        self.slot = slot
+
+    def number(self, scope: Scope) -> float:
+        skill = readable_unit(self.of, scope).skills.find(self.slot)
+        return 0.0 if skill is None else float(skill.charges)
+
+
+class SkillIn(Expr):
+    def __init__(self, of: Expr, slot: str) -> None:
+        super().__init__()
+        self.of = of
+        self.slot = slot
+
+    def value(self, scope: Scope) -> object:
+        skill = readable_unit(self.of, scope).skills.find(self.slot)
+        return "" if skill is None else skill.definition.id
+
+
+class CanCast(BoolExpr):
+    """Whether a cast would be accepted now, aim and range aside."""
+
+    def __init__(self, of: Expr, slot: str) -> None:
+        super().__init__()
+        self.of = of
+        self.slot = slot
+
+    def test(self, scope: Scope) -> bool:
+        return not self.of.unit(scope).skills.unready_reason(self.slot)
+
+
+class CanSee(BoolExpr):
+    def __init__(self, viewer: Expr, seen: Expr) -> None:
+        super().__init__()
+        self.viewer = viewer
+        self.seen = seen
+
+    def test(self, scope: Scope) -> bool:
+        return self.seen.entity(scope).is_seen_by(self.viewer.entity(scope).team)
+
+
+class Walkable(BoolExpr):
+    def __init__(self, at: Expr) -> None:
+        super().__init__()
+        self.at = at
+
+    def test(self, scope: Scope) -> bool:
+        point = self.at.point(scope)
+        return scope.match.terrain.is_walkable(point.x, point.y)
+
+
+class InRegion(BoolExpr):
+    def __init__(self, at: Expr, region: Expr) -> None:
+        super().__init__()
+        self.at = at
+        self.region = region
+
+    def test(self, scope: Scope) -> bool:
+        point = self.at.point(scope)
+        return scope.match.level.region(self.region.text(scope)).contains(point.x, point.y)
+
+
+class RegionCenter(Expr):
+    def __init__(self, region: Expr) -> None:
+        super().__init__()
+        self.region = region
+
+    def value(self, scope: Scope) -> object:
+        return scope.match.level.region(self.region.text(scope)).center
+
+
+class Route(Expr):
+    def __init__(self, name: Expr) -> None:
+        super().__init__()
+        self.name = name
+
+    def value(self, scope: Scope) -> object:
+        name = self.name.text(scope)
+        route = scope.match.level.routes.get(name)
+        if route is None:
+            raise ContentFault(f"this level has no route {name!r}")
+        return route
+
+
+class Reversed(Expr):
+    def __init__(self, of: Expr) -> None:
+        super().__init__()
+        self.of = of
+
+    def value(self, scope: Scope) -> object:
+        return self.of.items(scope)[::-1]
+
+
+class Players(Expr):
+    """The heroes of the level's seats, played by people or by bots, alive or not."""
+
+    def __init__(self, team: Expr | None) -> None:
+        super().__init__()
+        self.team = team
+
+    def value(self, scope: Scope) -> object:
+        team = -1 if self.team is None else int(self.team.number(scope))
+        heroes: list[object] = []
+        for seat in scope.match.seats:
+            hero = seat.hero
+            if hero is not None and not hero.gone and team in (-1, hero.team):
+                heroes.append(hero)
+        return heroes
+
+
+class Tagged(Expr):
+    """The living units that carry a tag."""
+
+    def __init__(self, tag: str, team: Expr | None) -> None:
+        super().__init__()
+        self.tag = tag
+        self.team = team
+
+    def value(self, scope: Scope) -> object:
+        team = -1 if self.team is None else int(self.team.number(scope))
+        return [
+            unit
+            for unit in scope.match.roster.units
+            if unit.alive and team in (-1, unit.team) and self.tag in unit.tags
+        ]

@@ -1,0 +1,1 @@
+"""Levels: their seats, their rules and their pooled events."""

@@ -1,0 +1,1 @@
+"""Level actions, each a `LevelEvent`."""

@@ -1,0 +1,86 @@
+"""A safe circle that closes in phases, and hurts the heroes outside it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sim.combat.blow import Blow
+from sim.combat.damage import deal_damage
+from sim.core.geometry import Point, between, length
+from sim.level.event import Fields, TickEvent
+from sim.trees.node import RUNNING, SUCCESS
+
+if TYPE_CHECKING:
+    from sim.match import Match
+
+
+class PoisonCircle(TickEvent):
+    def __init__(self, match: Match) -> None:
+        super().__init__(match)
+        self.every_ms = 0.0
+        self.pulses = 0
+        self.phase = 0
+        # Entry i holds for the start of phase i, and the last one for the end.
+        self.centers: list[Point] = []
+        self.radii: list[float] = []
+        self.shrink_ticks: list[int] = []
+        self.end_ticks: list[int] = []
+        self.damages: list[float] = []
+
+    def begin(self, fields: Fields) -> int:
+        self.every_ms = max(1.0, fields.number("every_ms"))
+        self.centers = [fields.point("center")]
+        self.radii = [max(0.0, fields.number("radius"))]
+        tick = self.started_tick
+        for phase in fields.parts("phases"):
+            tick += phase.ticks("wait_ms")
+            self.shrink_ticks.append(tick)
+            tick += phase.ticks("shrink_ms")
+            self.end_ticks.append(tick)
+            self.centers.append(phase.point("center") if phase.has("center") else self.centers[-1])
+            self.radii.append(max(0.0, phase.number("radius")))
+            self.damages.append(phase.number("damage"))
+        return RUNNING if tick > self.started_tick else SUCCESS
+
+    def advance(self) -> int:
+        """A phase includes its last tick, so a pulse on that tick deals that phase's damage."""
+        clock = self.match.clock
+        phase = self.phase
+        while clock.now > self.end_ticks[phase]:
+            phase += 1
+        if phase != self.phase:
+            self.phase = phase
+            self.show()
+        status = SUCCESS if clock.now >= self.end_ticks[-1] else RUNNING
+        due = clock.pulses_by_now(self.started_tick, self.every_ms)
+        pulses = due - self.pulses
+        self.pulses = due
+        if pulses > 0:
+            self._hurt_those_outside(pulses)
+        return status
+
+    def _hurt_those_outside(self, pulses: int) -> None:
+        phase = self.phase
+        begins = self.shrink_ticks[phase]
+        span = self.end_ticks[phase] - begins
+        elapsed = self.match.clock.now - begins
+        share = 1.0 if elapsed >= span else 0.0 if elapsed <= 0 else elapsed / span
+        center = between(self.centers[phase], self.centers[phase + 1], share)
+        radius = self.radii[phase] + (self.radii[phase + 1] - self.radii[phase]) * share
+        damage = self.damages[phase]
+        for unit in self.match.roster.units:
+            if "hero" in unit.tags and length(unit.x - center.x, unit.y - center.y) > radius:
+                for _ in range(pulses):
+                    deal_damage(Blow(None, unit, damage, "pure", ["periodic"]))
+
+    def shown(self) -> dict[str, object] | None:
+        phase = self.phase
+        return {
+            "phase": phase,
+            "center": [self.centers[phase].x, self.centers[phase].y],
+            "radius": self.radii[phase],
+            "next_center": [self.centers[phase + 1].x, self.centers[phase + 1].y],
+            "next_radius": self.radii[phase + 1],
+            "shrinks": self.shrink_ticks[phase],
+            "ends": self.end_ticks[phase],
+        }

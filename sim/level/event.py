@@ -1,0 +1,162 @@
+"""Level events, and the node that runs one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, cast, final
+
+from mypy_extensions import mypyc_attr
+
+from sim.core.geometry import Point
+from sim.core.state import State
+from sim.events import LEVEL_EVENT
+from sim.expressions.base import Expr
+from sim.trees.definition import TreeDefinition
+from sim.trees.node import ABORTED, FAILURE, RUNNING, SUCCESS, Node
+from sim.trees.tree import Tree
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.unit import Unit
+
+
+@final
+class Fields:
+    """An action's fields as its scheme exported them, read against the tree that runs it."""
+
+    def __init__(self, action: Node, values: dict[str, object], tree: Tree) -> None:
+        self.action = action
+        self.values = values
+        self.tree = tree
+
+    def has(self, name: str) -> bool:
+        return self.values[name] is not None
+
+    def plain(self, name: str) -> object:
+        """A field that is no expression: a flag, a word, a definition."""
+        return self.values[name]
+
+    def expression(self, name: str) -> Expr:
+        return cast(Expr, self.values[name])
+
+    def number(self, name: str) -> float:
+        return self.expression(name).number(self.tree)
+
+    def ticks(self, name: str) -> int:
+        return self.tree.match.clock.ticks(self.number(name))
+
+    def point(self, name: str) -> Point:
+        return self.expression(name).point(self.tree)
+
+    def text(self, name: str) -> str:
+        value = self.values[name]
+        return value if isinstance(value, str) else cast(Expr, value).text(self.tree)
+
+    def flag(self, name: str) -> bool:
+        return self.values[name] is True
+
+    def units(self, name: str) -> list[Unit]:
+        return [unit for unit in self.expression(name).units(self.tree) if not unit.gone]
+
+    def part(self, name: str) -> Fields:
+        return Fields(self.action, cast(dict[str, object], self.values[name]), self.tree)
+
+    def parts(self, name: str) -> list[Fields]:
+        parts = cast(list[dict[str, object]], self.values[name])
+        return [Fields(self.action, part, self.tree) for part in parts]
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class LevelEvent(State):
+    """The runtime of a level action. Subclass `InstantEvent` or `TickEvent`."""
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class InstantEvent(LevelEvent):
+    """Acts within one call. One instance serves the whole match, so it must keep no state."""
+
+    def execute(self, fields: Fields) -> bool:
+        """Act, and tell whether the action succeeds."""
+        raise NotImplementedError
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class TickEvent(LevelEvent):
+    """Runs over several ticks. It is pooled, and reset to what `__init__` set before each use."""
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(match)
+        self.id = 0
+        self.started_tick = 0
+        self.result = ABORTED  # unless it finishes
+        self.is_shown = False
+        self.action: LevelAction | None = None
+        self.tree: Tree | None = None
+
+    def begin(self, fields: Fields) -> int:
+        """Start, and answer `RUNNING`, `SUCCESS` or `FAILURE`."""
+        raise NotImplementedError
+
+    def advance(self) -> int:
+        """Called once a tick while it runs, and answers as `begin` does."""
+        raise NotImplementedError
+
+    def end(self, status: int) -> None:
+        """Undo what must not outlast it, however it ended."""
+
+    def on_press(self, unit: Unit, key: str) -> None:
+        """A player pressed a key."""
+
+    def shown(self) -> dict[str, object] | None:
+        """What clients are told of it, as plain data; or None to keep it from them."""
+        return None
+
+    @final
+    def fields(self) -> Fields:
+        action = cast(LevelAction, self.action)
+        return Fields(action, action.values, cast(Tree, self.tree))
+
+    @final
+    def type_name(self) -> str:
+        return cast(LevelAction, self.action).type_name
+
+    @final
+    def show(self) -> None:
+        """Tell clients what `shown` gives now. Its start and its end are told without this."""
+        state = self.shown()
+        if state is not None:
+            self.is_shown = True
+            self.match.emit(LEVEL_EVENT, None, None, [self.id, self.type_name(), state])
+
+
+@final
+class LevelAction(Node):
+    def __init__(self, type_name: str, values: dict[str, object]) -> None:
+        super().__init__()
+        self.type_name = type_name
+        self.values = values
+        self.event_slot = 0
+
+    def link(self, definition: TreeDefinition) -> None:
+        self.event_slot = definition.reserve(self, "event")
+
+    def start(self, tree: Tree) -> int:
+        center = tree.match.level_events
+        event = center.get_event(self.type_name)
+        if isinstance(event, InstantEvent):
+            return SUCCESS if event.execute(Fields(self, self.values, tree)) else FAILURE
+        if not isinstance(event, TickEvent):
+            return FAILURE
+        tree.slots[self.event_slot] = event
+        center.enlist(event, self, tree)
+        status = event.begin(Fields(self, self.values, tree))
+        if status == RUNNING:
+            event.show()
+        else:
+            event.result = status
+        return status
+
+    def stop(self, tree: Tree) -> None:
+        event = tree.slots[self.event_slot]
+        if isinstance(event, TickEvent):
+            tree.slots[self.event_slot] = None
+            tree.match.level_events.release(event)

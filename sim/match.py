@@ -1,0 +1,242 @@
+"""A match, and its tick."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import ClassVar, Final, final
+
+from sim.combat.colliders import Colliders
+from sim.combat.death import Deaths
+from sim.commands import Command
+from sim.core import snapshot
+from sim.core.cascade import Cascade
+from sim.core.clock import Clock
+from sim.core.errors import ContentFault, LimitError, SnapshotError
+from sim.core.limits import MAX_EVENTS_PER_TICK
+from sim.core.rng import Rng
+from sim.core.scope import Scope
+from sim.core.state import Definition, State
+from sim.dispatch import apply_command, plain_value
+from sim.events import FAULT, MATCH_ENDED, Event, EventKind
+from sim.level.center import LevelEventCenter
+from sim.level.definition import LevelDefinition
+from sim.level.seats import BOT, Seat
+from sim.pack import Pack
+from sim.trees.blackboard import Board
+from sim.trees.manager import RuntimeTreeManager
+from sim.trees.node import Tracer
+from sim.trees.signals import SignalKind, make_signal
+from sim.units.entity import Entity
+from sim.units.roster import Roster
+from sim.world.grid import Grid
+from sim.world.terrain import Terrain
+from sim.world.vision import Vision
+
+RULES_VERSION: Final = 1
+"""Raised whenever the same pack, seed and commands would give another digest."""
+
+MAX_TICK_RATE: Final = 120
+
+
+@final
+class Match(State):
+    """The game as a pure state machine: only `step` makes time pass.
+
+    `ticks` counts the ticks that have run, so it is also the number of the next one. Once `ended`,
+    `end_reason`, `winner` and `error` say how.
+    """
+
+    UNSAVED: ClassVar[tuple[str, ...]] = (
+        *("pack", "level", "tracer", "cascade", "deaths", "grid", "vision"),
+        *("changed", "_events"),
+    )
+
+    def __init__(
+        self,
+        pack: Pack,
+        level: str | LevelDefinition,
+        *,
+        seed: int = 0,
+        tick_rate: int | None = None,
+        bots: bool = False,
+        params: Mapping[str, object] | None = None,
+    ) -> None:
+        self.match = self
+        self.pack = pack
+        self.level = _find_level(pack, level)
+        self.seed = seed % (1 << 64)
+        self.has_bots = bots
+        self.ticks = 0
+        self.ended = False
+        self.end_reason = ""
+        self.winner: int | None = None
+        self.error = ""
+        self.next_id = len(self.level.seats) + 1
+        self.tree_count = 0
+        self.tracer: Tracer | None = None
+        # What the last tick changed. See `Entity.changed`.
+        self.changed: list[Entity] = []
+        self._events: list[Event] = []
+        self._faulted: list[Definition] = []
+        self.clock = Clock(self)
+        self.clock.rate = self.level.tick_rate if tick_rate is None else tick_rate
+        if not 1 <= self.clock.rate <= MAX_TICK_RATE:
+            raise ValueError(f"tick_rate is {tick_rate}, and must be from 1 to {MAX_TICK_RATE}")
+        self.rng = Rng(self)
+        self.rng.seed(self.seed)
+        self.cascade = Cascade()
+        self.board = Board(self)
+        self.trees = RuntimeTreeManager(self)
+        self.terrain = Terrain(self)
+        self.grid = Grid(self.level.ground)
+        self.vision = Vision(self, self.level.ground)
+        self.roster = Roster(self)
+        self.colliders = Colliders(self)
+        self.deaths = Deaths(self)
+        self.level_events = LevelEventCenter(self)
+        self.seats: list[Seat] = []
+        self._lay_out(params or {})
+
+    def _lay_out(self, params: Mapping[str, object]) -> None:
+        level = self.level
+        for each in level.seats:
+            seat = Seat(self)
+            seat.team = each.team
+            self.seats.append(seat)
+            seat.unit_id = len(self.seats)
+        self.board.values = {key.id: key.default for key in level.keys.values()}
+        for name in sorted(params):
+            key = level.keys.get(name)
+            if key is None:
+                known = ", ".join(level.keys) or "none"
+                raise ValueError(f"level {level.id!r} has no key {name!r}; its keys: {known}")
+            value = plain_value(key, params[name])
+            if value is None:
+                raise ValueError(f"key {name!r} takes a {key.type_name}, not {params[name]!r}")
+            self.board.values[key.id] = value
+
+    def step(self, commands: Iterable[Command] = ()) -> list[Event]:
+        """Run one tick and give its events. An ended match does nothing."""
+        for entity in self.changed:
+            entity.changed = 0
+        self.changed = []
+        self._events = []
+        if self.ended:
+            return []
+        self.clock.now = self.ticks
+        try:
+            self._tick(commands)
+        except LimitError as error:
+            self.cascade.abandon()
+            self.error = str(error)
+            self.end("error", None)
+        self.ticks += 1
+        if self.ended:
+            values: list[object] = [self.end_reason, self.winner, self.error]
+            self._events.append(Event(MATCH_ENDED, self.clock.now, None, None, values))
+        return self._events
+
+    def _tick(self, commands: Iterable[Command]) -> None:
+        if self.ticks == 0:
+            self._begin()
+        for command in commands:
+            apply_command(self, command)
+            self.cascade.settle()
+        self.clock.fire_due()
+        self.level_events.advance()
+        self.roster.move_all()
+        self.cascade.settle()
+        self.colliders.advance_all()
+        self.deaths.process()
+        generation = 0
+        while self.colliders.fresh:
+            generation += 1
+            self.colliders.advance_fresh(generation)
+            self.deaths.process()
+        self.vision.update()
+
+    def _begin(self) -> None:
+        level = self.level
+        for placement, key in level.placements:
+            unit = self.roster.spawn(placement, level)
+            if key is not None:
+                self.board.write(key, unit)
+        self.cascade.settle()
+        if level.tree is not None:
+            self.trees.start(level.tree, Scope(self))
+        if level.looping_tree is not None:
+            self.trees.start(level.looping_tree, Scope(self)).loops = True
+        self.cascade.settle()
+        if self.has_bots:
+            for seat in self.seats:
+                seat.take(BOT, "", "")
+            self.cascade.settle()
+
+    def snapshot(self) -> bytes:
+        """The whole state, between two ticks."""
+        header: dict[str, object] = {"rules": RULES_VERSION, "level": self.level.ref}
+        return snapshot.write(self, Match(self.pack, self.level), header)
+
+    @staticmethod
+    def restore(pack: Pack, data: bytes) -> Match:
+        """The match that `snapshot` saved. `pack` must hold the content that it ran on."""
+        document = snapshot.parse(data)
+        try:
+            level = pack.definitions.get(document["level"])
+            if not isinstance(level, LevelDefinition):
+                raise SnapshotError(f"the snapshot needs {document['level']!r}, not in this pack")
+            match = Match(pack, level)
+            snapshot.read(document, match, pack.definitions)
+        except SnapshotError:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            raise SnapshotError(
+                f"the snapshot is damaged, or of other content: {error!r}"
+            ) from None
+        return match
+
+    def digest(self) -> str:
+        """A hash of the whole state, the same in every process and on both builds."""
+        return hashlib.blake2b(self.snapshot(), digest_size=16).hexdigest()
+
+    def take_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def end(self, reason: str, winner: int | None) -> None:
+        """The current tick runs to its end, and is the last. The first verdict stands."""
+        if not self.ended:
+            self.ended = True
+            self.end_reason = reason
+            self.winner = winner
+
+    def emit(
+        self, kind: EventKind, subject: Entity | None, other: Entity | None, values: list[object]
+    ) -> Event:
+        if len(self._events) >= MAX_EVENTS_PER_TICK - 1000:
+            self.cascade.suspicious = True
+            if len(self._events) >= MAX_EVENTS_PER_TICK:
+                raise self.cascade.overrun("MAX_EVENTS_PER_TICK", MAX_EVENTS_PER_TICK, "events")
+        event = Event(kind, self.clock.now, subject, other, values)
+        self._events.append(event)
+        return event
+
+    def tell_level(self, kind: SignalKind, values: list[object]) -> None:
+        if self.trees.heard_builtins & kind.bit != 0:
+            self.trees.send(make_signal(self, kind, values))
+
+    def report_fault(self, culprit: Definition, fault: ContentFault) -> None:
+        """Once a match for each node, so that a fault in a loop doesn't flood the log."""
+        if culprit not in self._faulted:
+            self._faulted.append(culprit)
+            self.emit(FAULT, None, None, [culprit.origin, culprit.ref, str(fault)])
+
+
+def _find_level(pack: Pack, level: str | LevelDefinition) -> LevelDefinition:
+    if not isinstance(level, str):
+        return level
+    if level not in pack.levels:
+        known = ", ".join(sorted(pack.levels)) or "none"
+        raise ValueError(f"pack {pack.id!r} has no level {level!r}; its levels: {known}")
+    return pack.levels[level]

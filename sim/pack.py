@@ -1,0 +1,32 @@
+"""A loaded pack: every definition that its matches share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from sim.core.state import Definition
+from sim.trees.signals import BUILTIN_SIGNALS
+from sim.units.stats import StatTable
+
+if TYPE_CHECKING:
+    from sim.combat.buff_definition import BuffDefinition
+    from sim.combat.skill_definition import SkillDefinition
+    from sim.level.definition import LevelDefinition
+    from sim.level.event import LevelEvent
+    from sim.units.definition import UnitDefinition
+
+
+@final
+class Pack:
+    """Made by `content.load_pack`, and never changed after that."""
+
+    def __init__(self, id: str) -> None:
+        self.id = id
+        self.stats = StatTable()
+        self.units: dict[str, UnitDefinition] = {}
+        self.skills: dict[str, SkillDefinition] = {}
+        self.buffs: dict[str, BuffDefinition] = {}
+        self.levels: dict[str, LevelDefinition] = {}
+        self.level_events: dict[str, type[LevelEvent]] = {}
+        # Everything that a snapshot or a command can name, by `Definition.ref`.
+        self.definitions: dict[str, Definition] = {kind.ref: kind for kind in BUILTIN_SIGNALS}

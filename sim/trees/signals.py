@@ -1,0 +1,93 @@
+"""Game events as trees and buffs hear them. (`sim.events` holds those that clients hear.)"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from sim.core.state import Definition, State
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.entity import Entity
+
+
+@final
+class SignalKind(Definition):
+    def __init__(self, name: str, fields: dict[str, str], help: str = "") -> None:
+        super().__init__()
+        self.name = name
+        self.fields = fields  # name -> type
+        self.help = help
+        # Built-in kinds have a bit, by which a unit that nobody listens to skips them.
+        self.bit = 0
+
+
+@final
+class Signal(State):
+    def __init__(self, match: Match, definition: SignalKind) -> None:
+        self.match = match
+        self.definition = definition
+        self.values: list[object] = []
+        # The other party, whom a listener's tree gets as `target`.
+        self.other: Entity | None = None
+        self.is_reaction = False
+
+
+def make_signal(
+    match: Match, kind: SignalKind, values: list[object], other: Entity | None = None
+) -> Signal:
+    signal = Signal(match, kind)
+    signal.values = values
+    signal.other = other
+    return signal
+
+
+BUILTIN_SIGNALS: Final[list[SignalKind]] = []
+
+
+def _builtin(name: str, fields: dict[str, str], help: str) -> SignalKind:
+    kind = SignalKind(name, fields, help)
+    kind.ref = f"event:{name}"
+    kind.bit = 1 << len(BUILTIN_SIGNALS)
+    BUILTIN_SIGNALS.append(kind)
+    return kind
+
+
+_BLOW: Final = {
+    "source": "unit",
+    "target": "unit",
+    "amount": "number",
+    "school": "text",
+    "skill": "text",
+    "tags": "texts",
+}
+_PAIR: Final = {"source": "unit", "target": "unit"}
+_UNIT: Final = {"unit": "unit"}
+
+HIT: Final = _builtin("hit", _BLOW, "The unit dealt damage.")
+DAMAGED: Final = _builtin("damaged", _BLOW, "The unit took damage.")
+HEALED: Final = _builtin("healed", _BLOW, "The unit was healed.")
+ATTACK_LANDED: Final = _builtin(
+    "attack_landed", _PAIR, "The unit's basic attack landed, and its damage is dealt."
+)
+CAST: Final = _builtin(
+    "cast", {"slot": "text", "skill": "text", "target": "unit"}, "The unit cast a skill."
+)
+KILLED: Final = _builtin("killed", _BLOW, "The unit, or its summon, dealt a killing blow.")
+DYING: Final = _builtin("dying", _BLOW, "The unit is about to die. A listener may prevent it.")
+DIED: Final = _builtin("died", _BLOW, "The unit died.")
+REVIVED: Final = _builtin("revived", {}, "The unit came back to life.")
+LEVELED_UP: Final = _builtin("leveled_up", {"level": "number"}, "The unit gained a level.")
+PRESSED: Final = _builtin("pressed", {"key": "text"}, "The unit's player pressed a key.")
+ATTACKED: Final = _builtin("attacked", _PAIR, "A basic attack landed on the unit.")
+COLLIDED: Final = _builtin(
+    "collided", {"hits": "units"}, "To a collider or projectile: whom it hit on this tick."
+)
+ENTERED: Final = _builtin("entered", _UNIT, "To a collider: a unit came inside.")
+LEFT: Final = _builtin("left", _UNIT, "To a collider: a unit went outside, or died.")
+UNIT_DIED: Final = _builtin(
+    "unit_died", {"unit": "unit", "killer": "unit"}, "To the level: any unit died."
+)
+HERO_SPAWNED: Final = _builtin("hero_spawned", _UNIT, "To the level: a seat got a new hero.")
+PLAYER_JOINED: Final = _builtin("player_joined", _UNIT, "To the level: a player took a seat.")
+PLAYER_LEFT: Final = _builtin("player_left", _UNIT, "To the level: a player left for good.")

@@ -1,0 +1,84 @@
+"""What units, colliders and projectiles have in common."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from sim.core.clock import TimerOwner
+from sim.core.geometry import EAST, Point, direction, length
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.trees.manager import RuntimeTreeManager
+    from sim.trees.signals import Signal
+    from sim.units.motion import Motion
+    from sim.units.unit import Unit
+
+# The bits of `Entity.changed`: what the tick that has just run did to it.
+SPAWNED: Final = 1
+GONE: Final = 2
+MOTION_CHANGED: Final = 4  # a motion began or was cut short; one that arrives sets nothing
+JUMPED: Final = 8  # set with MOTION_CHANGED by a blink, teleport or revival
+HEALTH_CHANGED: Final = 16  # health, shield or `alive`
+RESOURCES_CHANGED: Final = 32  # resources or experience
+STATS_CHANGED: Final = 64  # stats, level, form, team, items, or a collider's size
+STATES_CHANGED: Final = 128
+SKILLS_CHANGED: Final = 256
+SIGHT_CHANGED: Final = 512
+
+ENTITY_CACHES: Final = ("changed", "witness", "tags", "is_landmark")
+
+
+class Entity(TimerOwner):
+    def __init__(self, match: Match, trees: RuntimeTreeManager) -> None:
+        self.match = match
+        self.trees = trees
+        self.id = 0
+        self.team = 0
+        self.x = 0.0
+        self.y = 0.0
+        self.facing = EAST
+        self.radius = 0.0
+        self.motion: Motion | None = None
+        self.alive = True
+        self.gone = False
+        self.states = 0
+        self.owner: Unit | None = None
+        self.seen_by = 0  # a bit for each team
+        self.tags: list[str] = []
+        self.is_landmark = False
+        self.witness: Unit | None = None
+        self.changed = 0
+
+    def as_unit(self) -> Unit | None:
+        return None
+
+    def kind_name(self) -> str:
+        raise NotImplementedError
+
+    def hit_count(self) -> int:
+        return 0
+
+    def despawn(self) -> None:
+        """Leave the match without dying."""
+        raise NotImplementedError
+
+    def hear(self, signal: Signal) -> None:
+        self.trees.send(signal)
+
+    def touch(self, change: int) -> None:
+        if self.changed == 0:
+            self.match.changed.append(self)
+        self.changed |= change
+
+    def position(self) -> Point:
+        return Point(self.x, self.y)
+
+    def distance_to(self, other: Entity) -> float:
+        return length(other.x - self.x, other.y - self.y)
+
+    def face(self, point: Point) -> None:
+        self.facing = direction(self.position(), point, self.facing)
+
+    def is_seen_by(self, team: int) -> bool:
+        return self.seen_by & (1 << team) != 0

@@ -1,0 +1,308 @@
+"""A unit's one standing order, and how it is carried out on each tick."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from sim.combat.attack import Attacks, can_be_attacked
+from sim.combat.skill_definition import INTERRUPT_MOVE, LOCKS_MOVE
+from sim.core.geometry import Point, direction, distance, length, shifted
+from sim.core.state import State
+from sim.trees.node import FAILURE, SUCCESS
+from sim.units.filters import ENEMIES
+from sim.units.motion import WALK, plan_motion
+from sim.units.stats import ATTACK_RANGE, FEARED, MOVE_SPEED, STOPS_MOVING, TAUNTED
+from sim.world.crowding import sidestep_for
+from sim.world.paths import find_path
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.trees.tree import Ticket
+    from sim.units.unit import Unit
+
+IDLE: Final = 0
+MOVE: Final = 1
+ATTACK: Final = 2
+ATTACK_MOVE: Final = 3
+CHASE: Final = 4
+APPROACH: Final = 5  # to cast the skill that the unit's skill book holds ready
+
+_ACQUIRE_EVERY_MS: Final = 250.0
+_ACQUIRE_BEYOND_RANGE: Final = 300.0
+_BLOCKED_RETRY_MS: Final = 500.0
+_FLIGHT: Final = 400.0
+
+
+@final
+class Orders(State):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.unit: Unit | None = None
+        self.kind = IDLE
+        self.target: Unit | None = None
+        self.waypoints: list[Point] = []
+        self.within = 0.0
+        self.ticket: Ticket | None = None
+        self.attacks = Attacks(match)
+        # Where the current walk was meant to end, or None if it needs planning.
+        self._goal: Point | None = None
+        self._sidestepping = False
+        self._has_room = False
+        self._compelled = False
+        self._next_look = 0
+        self._next_plan = 0
+
+    def give(
+        self,
+        kind: int,
+        target: Unit | None,
+        waypoints: list[Point],
+        within: float = 0.0,
+        ticket: Ticket | None = None,
+    ) -> None:
+        unit = cast("Unit", self.unit)
+        same_attack = kind == ATTACK and target is self.attack_target()
+        self._conclude(FAILURE)
+        self.kind = kind
+        self.target = target
+        self.waypoints = waypoints.copy()
+        self.within = within
+        self.ticket = ticket
+        self._next_look = 0
+        if not same_attack and not self._compelled:
+            self.attacks.cancel()
+            self.replan()
+        if kind != IDLE:
+            unit.skills.interrupt(INTERRUPT_MOVE)
+        self.match.roster.activate(unit)
+
+    def stop(self) -> None:
+        self.give(IDLE, None, [])
+
+    def halt(self) -> None:
+        """Drop the order and every motion, as death and teleports do."""
+        self.stop()
+        self.attacks.cancel()
+        cast("Unit", self.unit).set_motion(None)
+
+    def abandon(self, ticket: Ticket) -> None:
+        """The node that gave the order was aborted.
+
+        The walk or swing in hand ends at the next step, so a node that takes over with the same
+        target doesn't start it again.
+        """
+        if self.ticket is ticket:
+            self.ticket = None
+            self.kind = IDLE
+            self.waypoints = []
+
+    def attack_target(self) -> Unit | None:
+        return None if self.kind in (MOVE, CHASE, APPROACH) else self.target
+
+    def replan(self) -> None:
+        self._goal = None
+        self._sidestepping = False
+        self._next_plan = 0
+
+    def displaced(self) -> None:
+        self.replan()
+        self._has_room = False
+        self.attacks.cancel()
+        self.match.roster.activate(cast("Unit", self.unit))
+
+    def arrived(self, motion_kind: int) -> None:
+        if motion_kind != WALK:
+            self.displaced()
+        elif self._sidestepping:
+            self._sidestepping = False
+            self._has_room = True
+
+    def mind_restraints(self) -> None:
+        """States or locks have changed: end at once what they forbid."""
+        unit = cast("Unit", self.unit)
+        if not self._can_walk(unit):
+            self._stand(unit)
+        if not self.attacks.allowed(unit):
+            self.attacks.cancel()
+        compelled = unit.states & (FEARED | TAUNTED) != 0
+        if compelled != self._compelled:
+            self._compelled = compelled
+            self.attacks.cancel()
+            self.replan()
+        self.match.roster.activate(unit)
+
+    def resting_place(self) -> Point | None:
+        """The spot that it holds or is stepping to. None while it is passing through."""
+        unit = cast("Unit", self.unit)
+        motion = unit.motion
+        if motion is None:
+            return unit.position() if self._has_room or unit.stats[MOVE_SPEED] <= 0.0 else None
+        return motion.points[-1] if self._sidestepping else None
+
+    def step(self) -> bool:
+        """Carry the order on by a tick. False if the unit can now rest."""
+        unit = cast("Unit", self.unit)
+        motion = unit.motion
+        if motion is not None and motion.kind != WALK:
+            return True
+        if self._compelled:
+            self._obey_compulsion(unit)
+            return True
+        kind = self.kind
+        if kind == MOVE:
+            self._follow_waypoints(unit)
+        elif kind == ATTACK:
+            target = cast("Unit", self.target)
+            if can_be_attacked(target, unit):
+                self._attack(unit, target)
+            else:
+                self._conclude(FAILURE if target.alive else SUCCESS)
+        elif kind == ATTACK_MOVE:
+            self._attack_move(unit)
+        elif kind != IDLE:
+            self._close_in(unit)
+        if self.kind != IDLE:
+            return True
+        self.target = None
+        self.attacks.cancel()
+        self._settle(unit, None, 0.0)
+        return unit.motion is not None
+
+    def _conclude(self, status: int) -> None:
+        if self.ticket is not None:
+            self.ticket.resolve(status)
+            self.ticket = None
+        if self.kind == APPROACH:
+            cast("Unit", self.unit).skills.approaching = None
+        self.kind = IDLE
+        self.target = None
+        self.waypoints = []
+
+    def _follow_waypoints(self, unit: Unit) -> None:
+        while self.waypoints:
+            if unit.motion is not None and self._goal is not None:
+                return
+            goal = self.match.terrain.nearest_walkable(self.waypoints[0])
+            if length(goal.x - unit.x, goal.y - unit.y) < 1e-6:
+                self.waypoints.pop(0)
+                self._goal = None
+            elif self._walk(unit, goal):
+                return
+            else:
+                self._conclude(FAILURE)
+                return
+        self._conclude(SUCCESS)
+
+    def _attack_move(self, unit: Unit) -> None:
+        clock = self.match.clock
+        target = self.target
+        if target is not None and not can_be_attacked(target, unit):
+            target = None
+            self._next_look = 0
+        if target is None and clock.now >= self._next_look:
+            self._next_look = clock.now + clock.ticks(_ACQUIRE_EVERY_MS)
+            within = unit.radius + unit.stats[ATTACK_RANGE] + _ACQUIRE_BEYOND_RANGE
+            target = ENEMIES.nearest_visible(unit, within)
+        if target is not self.target:
+            self.target = target
+            self.attacks.cancel()
+            self.replan()
+        if target is None:
+            self._follow_waypoints(unit)
+        else:
+            self._attack(unit, target)
+
+    def _attack(self, unit: Unit, target: Unit) -> None:
+        if self.attacks.is_swinging():
+            return
+        reach = unit.stats[ATTACK_RANGE] + unit.radius + target.radius
+        if unit.distance_to(target) > reach:
+            if not self._sidestepping:
+                self._pursue(unit, target.x, target.y)
+            return
+        self._settle(unit, target, reach)
+        if unit.motion is None:
+            self.attacks.try_swing(unit, target)
+
+    def _close_in(self, unit: Unit) -> None:
+        target = self.target
+        if target is not None and not (target.alive and target.is_seen_by(unit.team)):
+            self._conclude(FAILURE)
+            return
+        goal = self.waypoints[0] if target is None else target.position()
+        if length(goal.x - unit.x, goal.y - unit.y) > self.within:
+            self._pursue(unit, goal.x, goal.y)
+            return
+        command = unit.skills.approaching
+        ticket = self.ticket
+        self.ticket = None
+        self._conclude(SUCCESS)
+        self._stand(unit)
+        refused = command is not None and unit.skills.cast_later(command)
+        if ticket is not None:
+            ticket.resolve(FAILURE if refused else SUCCESS)
+
+    def _obey_compulsion(self, unit: Unit) -> None:
+        fleeing = unit.states & FEARED != 0
+        source = unit.buffs.source_of(FEARED if fleeing else TAUNTED)
+        if source is None or source is unit or not (fleeing or can_be_attacked(source, unit)):
+            self._stand(unit)
+        elif not fleeing:
+            self._attack(unit, source)
+        elif unit.motion is None or self._goal is None:
+            here = unit.position()
+            away = shifted(here, direction(source.position(), here, unit.facing), _FLIGHT)
+            self._walk(unit, self.match.terrain.last_clear(here, away))
+
+    def _pursue(self, unit: Unit, x: float, y: float) -> None:
+        """Walk at a moving point, and plan again only when it has strayed from the plan."""
+        goal = self._goal
+        if goal is not None and unit.motion is not None:
+            slack = max(60.0, 0.3 * length(x - unit.x, y - unit.y))
+            if length(x - goal.x, y - goal.y) <= slack:
+                return
+        clock = self.match.clock
+        if clock.now >= self._next_plan and self._can_walk(unit):
+            if not self._walk(unit, self.match.terrain.nearest_walkable(Point(x, y))):
+                self._next_plan = clock.now + clock.ticks(_BLOCKED_RETRY_MS)
+
+    def _can_walk(self, unit: Unit) -> bool:
+        if unit.states & STOPS_MOVING != 0 or unit.stats[MOVE_SPEED] <= 0.0:
+            return False
+        return not unit.skills.locks(LOCKS_MOVE)
+
+    def _walk(self, unit: Unit, goal: Point) -> bool:
+        """Set off, or wait until the unit may. False if no step leads nearer to `goal`."""
+        if not self._can_walk(unit):
+            self._stand(unit)
+            return True
+        path = find_path(self.match.terrain, unit.position(), goal)
+        if path[-1] != goal and distance(path[0], path[-1]) < 2.0:
+            self._stand(unit)
+            return False
+        unit.set_motion(plan_motion(self.match, WALK, path, unit.stats[MOVE_SPEED]))
+        unit.face(path[1])
+        self._goal = goal
+        self._sidestepping = False
+        self._has_room = False
+        return True
+
+    def _stand(self, unit: Unit) -> None:
+        if unit.motion is not None and unit.motion.kind == WALK:
+            unit.set_motion(None)
+        self._goal = None
+        self._sidestepping = False
+
+    def _settle(self, unit: Unit, target: Unit | None, reach: float) -> None:
+        """Come to rest, a step aside if the spot is taken."""
+        if self._sidestepping and unit.motion is not None:
+            return
+        self._stand(unit)
+        if self._has_room or not self.match.level.crowding or not self._can_walk(unit):
+            return
+        spot = sidestep_for(unit, target, reach)
+        if spot is None:
+            self._has_room = True
+        else:
+            self._walk(unit, spot)
+            self._sidestepping = True

@@ -1,0 +1,146 @@
+"""The units of a match: how they come and go, and the movement phase."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, final
+
+from sim.combat.buffs import apply_buff
+from sim.core.cascade import over_limit
+from sim.core.limits import MAX_UNITS
+from sim.core.state import State
+from sim.trees.node import SUCCESS
+from sim.units.definition import Placement
+from sim.units.entity import GONE, SPAWNED
+from sim.units.unit import Unit
+
+if TYPE_CHECKING:
+    from sim.core.state import Definition
+    from sim.match import Match
+
+
+@final
+class Roster(State):
+    UNSAVED: ClassVar[tuple[str, ...]] = ("by_id",)
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.units: list[Unit] = []
+        # Those with a motion or an order. Resting units are never visited.
+        self.active: list[Unit] = []
+        self.by_id: dict[int, Unit] = {}
+
+    def spawn(self, placement: Placement, spawner: Definition) -> Unit:
+        match = self.match
+        if len(self.units) >= MAX_UNITS:
+            raise over_limit("MAX_UNITS", MAX_UNITS, "units", spawner)
+        definition = placement.definition
+        unit = Unit(match, definition)
+        unit.id = placement.id or match.take_id()
+        unit.buffs.unit = unit
+        unit.skills.unit = unit
+        unit.orders.unit = unit
+        unit.team = placement.team
+        unit.level = placement.level
+        unit.thinks = placement.thinks
+        unit.keeps_corpse = placement.keeps_corpse
+        unit.base_overrides = placement.stats.copy()
+        unit.board.values = {**definition.keys, **placement.keys}
+        at = match.terrain.nearest_walkable(placement.at)
+        unit.x = at.x
+        unit.y = at.y
+        self.units.append(unit)
+        self.by_id[unit.id] = unit
+        unit.touch(SPAWNED)
+        match.grid.add(unit)
+        unit.recompute()
+        unit.rebuild()
+        match.vision.first_sight(unit)
+        unit.skills.equip(placement)
+        for buff in definition.buffs:
+            apply_buff(unit.own_scope(), unit, buff, innate=True)
+        unit.refill()
+        if placement.health is not None:
+            unit.set_health(placement.health)
+        for name, amount in placement.resources.items():
+            unit.set_resource(match.pack.stats.resource_index[name], amount)
+        unit.orders.displaced()
+        unit.restart_minds()
+        return unit
+
+    def remove(self, unit: Unit) -> None:
+        """Take a unit out, with its summons, and leave nothing that it owned."""
+        pending = [unit]
+        while pending:
+            leaving = pending.pop()
+            if not leaving.gone:
+                pending.extend(leaving.summons)
+                self._remove_one(leaving)
+
+    def _remove_one(self, unit: Unit) -> None:
+        match = self.match
+        # Gone first, so that its stats stay as last known for what it leaves behind.
+        unit.gone = True
+        unit.alive = False
+        unit.trees.close()
+        unit.minds = []
+        unit.skills.close()
+        unit.orders.halt()
+        unit.buffs.clear()
+        match.clock.cancel(unit.lifetime)
+        match.clock.cancel(unit.regeneration)
+        match.grid.remove(unit)
+        self.units.remove(unit)
+        del self.by_id[unit.id]
+        if unit.owner is not None and unit in unit.owner.summons:
+            unit.owner.summons.remove(unit)
+        # Whoever still refers to it must not keep a chain of the long dead in memory.
+        unit.summons = []
+        unit.killer = None
+        unit.last_attacker = None
+        unit.witness = None
+        unit.board.values = {
+            key: value for key, value in unit.board.values.items() if ":unit" not in key
+        }
+        unit.touch(GONE)
+
+    def activate(self, unit: Unit) -> None:
+        if not unit.is_active:
+            unit.is_active = True
+            self.active.append(unit)
+
+    def move_all(self) -> None:
+        """All move before any acts, so that no unit gains by its place in the list."""
+        grid = self.match.grid
+        for unit in self.active:
+            motion = unit.motion
+            if motion is not None:
+                if motion.advance(unit):
+                    unit.motion = None
+                    if motion.ticket is not None:
+                        motion.ticket.resolve(SUCCESS)
+                    unit.orders.arrived(motion.kind)
+                grid.moved(unit)
+        resting = False
+        for unit in self.active:
+            if not (unit.alive and unit.orders.step()):
+                unit.is_active = False
+                resting = True
+        if resting:
+            self.active = self._still_active()
+
+    def _still_active(self) -> list[Unit]:
+        # One that was woken after its own step is listed twice, so mark each as it is kept.
+        kept: list[Unit] = []
+        for unit in self.active:
+            if unit.is_active:
+                unit.is_active = False
+                kept.append(unit)
+        for unit in kept:
+            unit.is_active = True
+        return kept
+
+    def rebuild(self) -> None:
+        for unit in self.units:
+            self.by_id[unit.id] = unit
+            if unit.alive:
+                self.match.grid.add(unit)

@@ -1,0 +1,316 @@
+"""A unit: its health, stats and place. Its orders, skills and buffs are parts of their own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, Final, cast, final
+
+from sim.combat.buff_list import BuffList
+from sim.combat.skill_book import SkillBook
+from sim.core.clock import ORDINARY, Timer
+from sim.core.geometry import Point
+from sim.core.limits import MAX_NUMBER
+from sim.core.scope import Scope
+from sim.events import LEVEL_UP
+from sim.trees.blackboard import Board
+from sim.trees.manager import RuntimeTreeManager
+from sim.trees.node import FAILURE
+from sim.trees.signals import LEVELED_UP, Signal, SignalKind, make_signal
+from sim.trees.tree import Tree
+from sim.units.definition import UnitDefinition
+from sim.units.entity import (
+    ENTITY_CACHES,
+    HEALTH_CHANGED,
+    JUMPED,
+    MOTION_CHANGED,
+    RESOURCES_CHANGED,
+    STATES_CHANGED,
+    STATS_CHANGED,
+    Entity,
+)
+from sim.units.motion import WALK, Motion
+from sim.units.orders import Orders
+from sim.units.stats import (
+    CONTROL,
+    HEALTH_REGEN,
+    MAX_HEALTH,
+    MOVE_SPEED,
+    SIGHT_RANGE,
+    UNSTOPPABLE,
+    StatSheet,
+    growth_factor,
+)
+
+if TYPE_CHECKING:
+    from sim.match import Match
+
+REGENERATION_MS: Final = 1000.0
+_LIFETIME: Final = "lifetime"
+_LONG_AGO: Final = -1_000_000_000
+
+
+@final
+class Unit(Entity):
+    UNSAVED: ClassVar[tuple[str, ...]] = (*ENTITY_CACHES, "stats", "resources", "cell", "sight")
+
+    def __init__(self, match: Match, definition: UnitDefinition) -> None:
+        super().__init__(match, RuntimeTreeManager(match))
+        self.definition = definition
+        self.tags = definition.tags
+        self.radius = definition.radius
+        self.is_landmark = definition.always_visible
+        self.level = 1
+        self.experience = 0.0
+        self.health = 0.0
+        self.stats = match.pack.stats.defaults.copy()
+        self.resources = [0.0] * len(match.pack.stats.resources)
+        self.base_overrides: dict[str, float] = {}
+        # While it borrows another's body: that one's definition and base stats.
+        self.form = definition
+        self.borrowed_base: dict[str, float] | None = None
+        self.board = Board(match)
+        self.buffs = BuffList(match)
+        self.skills = SkillBook(match)
+        self.orders = Orders(match)
+        self.items: list[str] = []
+        self.summons: list[Unit] = []
+        self.minds: list[Tree] = []
+        self.thinks = True
+        self.is_bot = False
+        self.keeps_corpse = False
+        self.is_active = False
+        self.killer: Unit | None = None
+        self.last_attacker: Unit | None = None
+        self.damaged_tick = _LONG_AGO
+        self.kills = 0
+        self.deaths = 0
+        self.damage_dealt = 0.0
+        self.lifetime: Timer | None = None
+        self.regeneration: Timer | None = None
+        self.cell = -1
+        self.sight = 0.0
+
+    def as_unit(self) -> Unit | None:
+        return self
+
+    def kind_name(self) -> str:
+        return self.definition.id
+
+    def despawn(self) -> None:
+        self.match.roster.remove(self)
+
+    def own_scope(self) -> Scope:
+        scope = Scope(self.match)
+        scope.caster = self
+        scope.holder = self
+        return scope
+
+    def listens_for(self, kind: SignalKind) -> bool:
+        """For built-in signals, which need not be made if this is false."""
+        return (self.trees.heard_builtins | self.buffs.heard_builtins) & kind.bit != 0
+
+    def hear(self, signal: Signal) -> None:
+        self.buffs.hear(signal)
+        self.trees.send(signal)
+
+    def tell(self, kind: SignalKind, values: list[object], other: Entity | None = None) -> None:
+        if self.listens_for(kind):
+            self.hear(make_signal(self.match, kind, values, other))
+
+    def restart_minds(self) -> None:
+        """Run the AI, and the bots' trees, that it should have now."""
+        for tree in self.minds:
+            tree.dispose()
+        self.minds = []
+        wanted = [self.definition.ai] if self.thinks else []
+        if self.is_bot:
+            wanted += [self.match.level.bot, self.definition.bot]
+        for definition in wanted:
+            if definition is not None and self.alive:
+                tree = self.trees.start(definition, self.own_scope())
+                tree.loops = True
+                self.minds.append(tree)
+
+    def max_health(self) -> float:
+        return self.stats[MAX_HEALTH]
+
+    def base_stat(self, index: int) -> float:
+        overrides = self.base_overrides if self.borrowed_base is None else self.borrowed_base
+        if overrides:
+            override = overrides.get(self.match.pack.stats.names[index])
+            if override is not None:
+                return override
+        definition = self.definition
+        return definition.base[index] + definition.growth[index] * growth_factor(self.level)
+
+    def total_stats(self, sheet: StatSheet) -> list[float]:
+        stats = [
+            (self.base_stat(index) + sheet.add[index]) * (1.0 + sheet.percent[index])
+            for index in range(len(sheet.add))
+        ]
+        slow = 0.0 if sheet.states & UNSTOPPABLE != 0 else sheet.slow
+        stats[MOVE_SPEED] = max(0.0, stats[MOVE_SPEED] * (1.0 - slow))
+        stats[MAX_HEALTH] = min(max(1.0, stats[MAX_HEALTH]), MAX_NUMBER)
+        return stats
+
+    def recompute(self) -> None:
+        """Derive stats and states from the base and the live buffs."""
+        if self.gone:
+            return
+        sheet = self.buffs.stat_sheet()
+        states = sheet.states & ~CONTROL if sheet.states & UNSTOPPABLE != 0 else sheet.states
+        old = self.stats
+        stats = self.total_stats(sheet)
+        if stats != old:
+            self.stats = stats
+            self._stats_changed(old)
+        if states != self.states:
+            gained = states & ~self.states
+            self.states = states
+            self.touch(STATES_CHANGED)
+            self.skills.interrupt(gained)
+            self.orders.mind_restraints()
+
+    def _stats_changed(self, old: list[float]) -> None:
+        """A maximum that rises fills by as much, and one that falls cuts what is above it."""
+        stats = self.stats
+        self.touch(STATS_CHANGED)
+        self.rebuild()
+        if self.alive:
+            self.set_health(self.health + max(0.0, stats[MAX_HEALTH] - old[MAX_HEALTH]))
+        for index, resource in enumerate(self.match.pack.stats.resources):
+            rise = max(0.0, stats[resource.max_stat] - old[resource.max_stat])
+            self.set_resource(
+                index, self.resources[index] + (rise if resource.starts_full else 0.0)
+            )
+        if stats[MOVE_SPEED] != old[MOVE_SPEED]:
+            self.orders.replan()
+        self.keep_regenerating()
+
+    def set_health(self, health: float) -> None:
+        health = min(max(0.0, health), self.stats[MAX_HEALTH])
+        if health != self.health:
+            self.health = health
+            self.touch(HEALTH_CHANGED)
+            self.keep_regenerating()
+
+    def set_resource(self, index: int, amount: float) -> None:
+        most = self.stats[self.match.pack.stats.resources[index].max_stat]
+        amount = max(0.0, min(amount, most))
+        if amount != self.resources[index]:
+            self.resources[index] = amount
+            self.touch(RESOURCES_CHANGED)
+            self.keep_regenerating()
+
+    def refill(self) -> None:
+        self.set_health(self.max_health())
+        for index, resource in enumerate(self.match.pack.stats.resources):
+            if resource.starts_full:
+                self.set_resource(index, self.stats[resource.max_stat])
+
+    def keep_regenerating(self) -> None:
+        """Arm the next pulse if it would change anything, so that a full unit costs nothing."""
+        if self.regeneration is not None or self.gone or not self.match.level.regeneration:
+            return
+        stats = self.stats
+        wanted = self.alive and stats[HEALTH_REGEN] > 0.0 and self.health < stats[MAX_HEALTH]
+        for index, resource in enumerate(self.match.pack.stats.resources):
+            rate = stats[resource.regen_stat]
+            if rate != 0.0:
+                goal = stats[resource.max_stat] if rate > 0.0 else 0.0
+                wanted = wanted or self.resources[index] != goal
+        if wanted:
+            clock = self.match.clock
+            self.regeneration = clock.arm(clock.now + clock.ticks(REGENERATION_MS), ORDINARY, self)
+
+    def limit_life(self, ms: float) -> None:
+        clock = self.match.clock
+        self.lifetime = clock.arm(clock.now + clock.ticks(ms), ORDINARY, self, _LIFETIME)
+
+    def on_timer(self, timer: Timer) -> None:
+        if timer.purpose == _LIFETIME:
+            self.despawn()
+            return
+        if self.alive:
+            self.set_health(self.health + max(0.0, self.stats[HEALTH_REGEN]))
+        for index, resource in enumerate(self.match.pack.stats.resources):
+            self.set_resource(index, self.resources[index] + self.stats[resource.regen_stat])
+        self.regeneration = None
+        self.keep_regenerating()
+
+    def gain_experience(self, amount: float) -> None:
+        needed = self.match.level.experience
+        self.experience += amount
+        self.touch(RESOURCES_CHANGED)
+        while self.level <= len(needed) and self.experience >= needed[self.level - 1]:
+            self.experience -= needed[self.level - 1]
+            self.level += 1
+            self.touch(STATS_CHANGED)
+            self.skills.grant_point()
+            self.recompute()
+            self.buffs.reevaluate_permanent()
+            self.match.emit(LEVEL_UP, self, None, [self.level])
+            self.tell(LEVELED_UP, [float(self.level)])
+
+    def set_motion(self, motion: Motion | None) -> None:
+        """Replace what moves it. The old motion first brings it to where it is on this tick."""
+        old = self.motion
+        if old is None and motion is None:
+            return
+        self.catch_up()
+        self.motion = motion
+        self.touch(MOTION_CHANGED)
+        if old is not None and old.ticket is not None:
+            old.ticket.resolve(FAILURE)
+        self.match.roster.activate(self)
+
+    def catch_up(self) -> Point:
+        """Its position on this tick, even before the movement phase has run."""
+        if self.motion is not None:
+            self.motion.advance(self)
+            self.match.grid.moved(self)
+        return self.position()
+
+    def jump_to(self, point: Point) -> None:
+        self.set_motion(None)
+        landing = self.match.terrain.nearest_walkable(point)
+        self.x = landing.x
+        self.y = landing.y
+        self.match.grid.moved(self)
+        self.touch(MOTION_CHANGED | JUMPED)
+        self.orders.displaced()
+
+    def mind_terrain(self) -> None:
+        """A wall has risen or fallen."""
+        motion = self.motion
+        terrain = self.match.terrain
+        if motion is not None and motion.kind != WALK:
+            if not terrain.passes_obstacles(self.position(), motion.points[-1]):
+                self.jump_to(self.position())
+        elif self.alive and not terrain.is_walkable(self.x, self.y):
+            self.jump_to(self.position())
+        elif motion is not None:
+            # Stopped where it last was, since this tick's step may lead into the new wall.
+            self.motion = None
+            self.touch(MOTION_CHANGED)
+            self.orders.replan()
+
+    def save_named(self) -> dict[str, object] | None:
+        table = self.match.pack.stats
+        stats: dict[str, object] = {}
+        for index, value in enumerate(self.stats):
+            if value != table.defaults[index]:
+                stats[table.names[index]] = value
+        resources = {each.name: self.resources[at] for at, each in enumerate(table.resources)}
+        return {"stats": stats, "resources": resources}
+
+    def load_named(self, saved: dict[str, object]) -> None:
+        table = self.match.pack.stats
+        for name, value in cast(dict[str, float], saved["stats"]).items():
+            self.stats[table.index[name]] = value
+        for name, value in cast(dict[str, float], saved["resources"]).items():
+            self.resources[table.resource_index[name]] = value
+
+    def rebuild(self) -> None:
+        self.sight = self.stats[SIGHT_RANGE]
+        vision = self.match.vision
+        vision.longest_sight = max(vision.longest_sight, self.sight)

@@ -1,0 +1,1 @@
+"""The ground: walls, paths, neighbours and vision."""

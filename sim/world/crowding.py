@@ -1,0 +1,57 @@
+"""Keeping units off one another's spot.
+
+Walkers pass through each other, and a unit that comes to rest on another steps aside. Pushing
+on every tick would cost CPU on every tick, and would turn each path into a stream of positions.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from sim.core.geometry import Point, heading_of, length, shifted, turned
+from sim.world.grid import ALL_TEAMS
+
+if TYPE_CHECKING:
+    from sim.units.entity import Entity
+    from sim.units.unit import Unit
+
+_TOLERATED: Final = 0.9  # of the sum of two radii
+_RINGS: Final = 5
+# Sideways first, so that a crowd spreads round its target before it queues behind.
+_SIDESTEPS: Final = [
+    heading_of(float(degrees))
+    for degrees in (90, -90, 60, -60, 120, -120, 30, -30, 150, -150, 0, 180)
+]
+
+
+def _taken_spots(unit: Unit, within: float) -> list[tuple[Point, float]]:
+    spots: list[tuple[Point, float]] = []
+    for other in unit.match.grid.touching(unit.x, unit.y, within, ALL_TEAMS):
+        spot = None if other is unit or other.radius <= 0.0 else other.orders.resting_place()
+        if spot is not None:
+            spots.append((spot, (unit.radius + other.radius) * _TOLERATED))
+    return spots
+
+
+def _is_free(x: float, y: float, spots: list[tuple[Point, float]]) -> bool:
+    for spot, room in spots:
+        if length(spot.x - x, spot.y - y) < room:
+            return False
+    return True
+
+
+def sidestep_for(unit: Unit, target: Entity | None, reach: float) -> Point | None:
+    """A free spot, within `reach` of any `target`, if the unit's own is taken and there is one."""
+    if unit.radius <= 0.0 or _is_free(unit.x, unit.y, _taken_spots(unit, 4.0 * unit.radius)):
+        return None
+    stride = 2.0 * unit.radius
+    spots = _taken_spots(unit, (_RINGS + 2) * stride)
+    here = unit.position()
+    for ring in range(1, _RINGS + 1):
+        for sidestep in _SIDESTEPS:
+            spot = shifted(here, turned(sidestep, unit.facing), ring * stride)
+            if target is not None and length(target.x - spot.x, target.y - spot.y) > reach:
+                continue
+            if _is_free(spot.x, spot.y, spots) and unit.match.terrain.is_clear(here, spot):
+                return spot
+    return None

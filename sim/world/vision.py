@@ -1,0 +1,102 @@
+"""Which teams see what."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from sim.units.entity import SIGHT_CHANGED, Entity
+from sim.units.stats import REVEALED, STEALTHED
+from sim.world.grid import ALL_TEAMS, TeamCells
+from sim.world.ground import Ground
+from sim.world.polygon import Polygon
+
+if TYPE_CHECKING:
+    from sim.match import Match
+    from sim.units.unit import Unit
+
+
+@final
+class Vision:
+    """Holds only caches: `Entity.seen_by` follows from positions and states alone.
+
+    Most things stay in sight of whoever saw them last tick, so that witness is tried first.
+    """
+
+    def __init__(self, match: Match, ground: Ground) -> None:
+        self.match = match
+        self.ground = ground
+        self.longest_sight = 0.0
+
+    def update(self) -> None:
+        match = self.match
+        for entity in match.changed:
+            if entity.gone or not match.level.fog:
+                self._look_at(entity)
+        if match.level.fog:
+            for unit in match.roster.units:
+                self._look_at(unit)
+            for collider in match.colliders.live:
+                self._look_at(collider)
+
+    def first_sight(self, entity: Entity) -> None:
+        """For what has only just appeared, so that it can be aimed at on its first tick."""
+        self._look_at(entity)
+
+    def _look_at(self, entity: Entity) -> None:
+        seen_by = 1 << entity.team
+        if entity.states & REVEALED != 0:
+            seen_by = ALL_TEAMS
+        elif entity.states & STEALTHED != 0:
+            pass
+        elif entity.is_landmark or not self.match.level.fog:
+            seen_by = ALL_TEAMS
+        else:
+            seen_by |= 1  # neutral units have no fog
+            brush = self.ground.brush_at(entity.x, entity.y)
+            witness = entity.witness
+            if witness is not None and self._sees(witness, entity.x, entity.y, brush):
+                seen_by |= 1 << witness.team
+            for team in self.match.grid.teams:
+                if team.bit & seen_by == 0:
+                    witness = self._find_witness(team, entity.x, entity.y, brush)
+                    if witness is not None:
+                        entity.witness = witness
+                        seen_by |= team.bit
+        if seen_by != entity.seen_by:
+            entity.seen_by = seen_by
+            entity.touch(SIGHT_CHANGED)
+
+    def team_sees(self, team: int, x: float, y: float) -> bool:
+        """Whether `team` would see a unit that stood there."""
+        if not self.match.level.fog:
+            return True
+        for each in self.match.grid.teams:
+            if each.team == team:
+                return self._find_witness(each, x, y, self.ground.brush_at(x, y)) is not None
+        return False
+
+    def _sees(self, viewer: Unit, x: float, y: float, brush: Polygon | None) -> bool:
+        dx = x - viewer.x
+        dy = y - viewer.y
+        if dx * dx + dy * dy > viewer.sight * viewer.sight or viewer.cell < 0:
+            return False
+        if viewer.sight <= 0.0 or (brush is not None and not brush.contains(viewer.x, viewer.y)):
+            return False
+        return self.ground.has_line_of_sight(viewer.x, viewer.y, x, y)
+
+    def _find_witness(
+        self, team: TeamCells, x: float, y: float, brush: Polygon | None
+    ) -> Unit | None:
+        ground = self.ground
+        reach = self.longest_sight
+        first_column = ground.column(x - reach)
+        last_column = ground.column(x + reach)
+        for row in range(ground.row(y - reach), ground.row(y + reach) + 1):
+            base = row * ground.columns
+            for index in range(base + first_column, base + last_column + 1):
+                cell = team.cells[index]
+                if cell is not None:
+                    for viewer in cell:
+                        if self._sees(viewer, x, y, brush):
+                            return viewer
+        return None
