@@ -1,0 +1,59 @@
+"""The `tickwood` command. Each command imports what it needs when it runs, to start quickly."""
+
+import importlib
+import importlib.util
+import sys
+from typing import Annotated
+
+import typer
+
+from ops.cli.errors import friendly_exit
+
+__all__ = ["main"]
+
+# Help is plain text, so that brackets in it are never read as markup.
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+for _module, _names in {
+    "ops.cli.serve": ["serve"],
+    "ops.cli.client": ["client"],
+    "ops.cli.simulate": ["simulate"],
+    "ops.cli.content": ["check", "test", "reference"],
+}.items():
+    if importlib.util.find_spec(_module):
+        for _name in _names:
+            if hasattr(importlib.import_module(_module), _name):
+                app.command(_name)(getattr(sys.modules[_module], _name))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from ops.cli.version import describe_build
+
+        print(describe_build())
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Print the version, and whether this build is compiled or interpreted.",
+        ),
+    ] = False,
+) -> None:
+    """An authoritative server for MOBA matches and scripted levels."""
+
+
+def main() -> None:
+    with friendly_exit():
+        app(prog_name="tickwood")
