@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest.register_assert_rewrite("support")
 # With tests/ itself on sys.path, tests/sim and its neighbours could pass for the real packages.
 _support = ModuleSpec("support", None, is_package=True)
 _support.submodule_search_locations = [str(Path(__file__).parent / "support")]
 sys.modules["support"] = module_from_spec(_support)
-pytest.register_assert_rewrite("support")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

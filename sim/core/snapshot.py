@@ -14,7 +14,7 @@ SNAPSHOT_FORMAT: Final = 1
 _MAGIC: Final = "tickwood-snapshot"
 
 
-def _class_name(cls: type[State]) -> str:
+def _class_name(cls: type) -> str:
     module = cls.__module__
     return cls.__name__ if module.startswith("sim.") else f"{module}:{cls.__qualname__}"
 
