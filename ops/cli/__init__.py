@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ops.cli import bench
 from ops.cli.errors import friendly_exit
 
 __all__ = ["main"]
@@ -29,6 +30,10 @@ for _module, _names in {
         for _name in _names:
             if hasattr(importlib.import_module(_module), _name):
                 app.command(_name)(getattr(sys.modules[_module], _name))
+
+_bench = typer.Typer(no_args_is_help=True, help="Run a benchmark beside its peer.")
+_bench.command()(bench.trees)
+app.add_typer(_bench, name="bench")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,56 @@
+# make run    serve a demo match on the compiled build
+# make test   run the tests, interpreted
+# make dev    serve a demo match straight from the source
+# make lint   ruff, mypy and the import rules
+# ARGS is passed on, as in `make run ARGS="--port 8000"` or `make test ARGS=tests/sim`.
+
+PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$each -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$each && break; done)
+DEV := .venv
+COMPILED := .venv-compiled
+PACKAGES := sim content net ops
+PIP := -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test dev lint setup compiled clean always
+
+run: compiled
+	$(COMPILED)/bin/tickwood serve --demo $(ARGS)
+
+test: setup
+	$(DEV)/bin/python -m pytest $(ARGS)
+
+dev: setup
+	$(DEV)/bin/tickwood serve --demo $(ARGS)
+
+lint: setup
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports
+
+setup: $(DEV)/installed
+
+compiled: $(COMPILED)/installed
+
+clean:
+	rm -rf $(DEV) $(COMPILED) build dist *.egg-info
+
+$(DEV)/bin/pip $(COMPILED)/bin/pip:
+	@test -n "$(PYTHON)" || { echo "Tickwood needs Python 3.11 or later: set PYTHON." >&2; exit 1; }
+	$(PYTHON) -m venv $(@:/bin/pip=)
+
+$(DEV)/installed: pyproject.toml | $(DEV)/bin/pip
+	$(DEV)/bin/python $(PIP) --editable ".[dev]"
+	@touch $@
+
+# Checksums and not dates, so that a deleted file rebuilds and a file that was only touched doesn't.
+$(COMPILED)/sources: always | $(COMPILED)/bin/pip
+	@{ echo "$$TICKWOOD_COMPILE"; find pyproject.toml setup.py $(PACKAGES) -type f \
+		! -path '*/__pycache__/*' -exec cksum {} + | sort; } > $@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+$(COMPILED)/installed: $(COMPILED)/sources
+	@echo "Installing. The compile takes a minute or two, and runs again only when sources change."
+	$(COMPILED)/bin/python $(PIP) .
+	@$(COMPILED)/bin/tickwood --version
+	@touch $@

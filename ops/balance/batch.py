@@ -1,0 +1,82 @@
+"""Many bot matches, spread over the machine's cores."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+
+from content import ContentError, load_pack
+from ops.balance.play import Outcome, play
+from ops.balance.tally import Tally
+from sim import Pack
+
+
+class BatchError(Exception):
+    """The matches could not all be played."""
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def play_many(
+    pack: str,
+    level: str,
+    seeds: range,
+    ticks: int | None,
+    jobs: int,
+    on_progress: Callable[[int], None],
+) -> list[Outcome]:
+    """One outcome a seed, in the order of the seeds. `on_progress` hears how many are done."""
+    outcomes: list[Outcome] = []
+    others = set(multiprocessing.active_children())
+    # Spawned, since a fork would copy the locks of the thread that draws the progress bar.
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(min(jobs, len(seeds)), context, _follow_parent) as pool:
+        try:
+            for done in as_completed(pool.submit(_play, pack, level, s, ticks) for s in seeds):
+                outcomes.append(done.result())
+                on_progress(len(outcomes))
+        except BrokenProcessPool:
+            raise BatchError(
+                f"a worker process died after {len(outcomes)} of {len(seeds)} matches"
+            ) from None
+        except BaseException:
+            # Leaving the pool would otherwise wait for every match that is left.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()
+            raise
+    return sorted(outcomes, key=lambda outcome: outcome.seed)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and don't outlive it even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)
+
+
+@cache
+def _load(pack: str) -> Pack:
+    try:
+        return load_pack(pack)
+    except ContentError as error:
+        raise BatchError(f"the pack changed while its matches were starting:\n{error}") from None
+
+
+def _play(pack: str, level: str, seed: int, ticks: int | None) -> Outcome:
+    return play(_load(pack), level, seed, ticks, tally=Tally())

@@ -1,0 +1,50 @@
+"""Estimates with 95% confidence intervals."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_Z = statistics.NormalDist().inv_cdf(0.975)
+# Student's t for 1 to 4 degrees of freedom, where the series below is too rough.
+_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One sample gives no interval, and then `low` and `high` are None."""
+
+    value: float
+    low: float | None
+    high: float | None
+
+
+def share(wins: int, tries: int) -> Estimate | None:
+    """Wilson's score interval, which stays honest for few tries and at 0% and 100%."""
+    if tries == 0:
+        return None
+    weight = tries + _Z**2
+    middle = (wins + _Z**2 / 2) / weight
+    margin = _Z * math.sqrt(wins * (tries - wins) / tries + _Z**2 / 4) / weight
+    low = 0.0 if wins == 0 else middle - margin
+    return Estimate(wins / tries, low, 1.0 if wins == tries else middle + margin)
+
+
+def mean(samples: Sequence[float]) -> Estimate:
+    """Student's interval, for a quantity that cannot be negative."""
+    value = statistics.fmean(samples)
+    if len(samples) < 2:
+        return Estimate(value, None, None)
+    margin = _t(len(samples) - 1) * statistics.stdev(samples) / math.sqrt(len(samples))
+    return Estimate(value, max(0.0, value - margin), value + margin)
+
+
+def _t(freedom: int) -> float:
+    if freedom <= len(_SMALL_T):
+        return _SMALL_T[freedom - 1]
+    first = (_Z**3 + _Z) / 4
+    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
+    return _Z + first / freedom + second / freedom**2 + third / freedom**3

@@ -1,0 +1,77 @@
+"""One bot match, as fast as it will go."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ops.balance.tally import HeroRecord, Tally
+from sim import Match, Pack
+from sim.events import FAULT
+
+MAX_MATCH_HOURS = 2
+"""Where a match that was to be played to its end is given up as a stalemate."""
+
+UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    level: str
+    seed: int
+    ticks: int
+    match_s: float
+    digest: str
+    reason: str
+    winner: int | None
+    error: str
+    faults: list[str]
+    mean_units: float
+    cpu_s: float
+    heroes: list[HeroRecord]
+
+
+def play(
+    pack: Pack,
+    level: str,
+    seed: int,
+    ticks: int | None,
+    *,
+    tally: Tally | None = None,
+    on_progress: Callable[[int], None] | None = None,
+) -> Outcome:
+    """Play `ticks` ticks, or to the end. `on_progress` hears the tick once a match second."""
+    started = time.process_time()
+    match = Match(pack, level, seed=seed, bots=True)
+    rate = match.clock.rate
+    last = MAX_MATCH_HOURS * 3600 * rate if ticks is None else ticks
+    faults: list[str] = []
+    head_counts: list[int] = []
+    for tick in range(last):
+        for event in match.step():
+            if event.kind is FAULT:
+                faults.append("{origin}: {message} (in {node})".format_map(event.as_dict()))
+            elif tally is not None:
+                tally.add(event)
+        if tick % rate == 0:
+            head_counts.append(sum(unit.alive for unit in match.roster.units))
+            if on_progress is not None:
+                on_progress(tick)
+        if match.ended:
+            break
+    cpu_s = time.process_time() - started
+    return Outcome(
+        level=level,
+        seed=seed,
+        ticks=match.ticks,
+        match_s=match.ticks / rate,
+        digest=match.digest(),
+        reason=match.end_reason if match.ended else UNFINISHED,
+        winner=match.winner,
+        error=match.error,
+        faults=faults,
+        mean_units=sum(head_counts) / max(1, len(head_counts)),
+        cpu_s=cpu_s,
+        heroes=[] if tally is None else tally.records(match),
+    )

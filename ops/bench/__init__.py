@@ -1,0 +1,1 @@
+"""Benchmarks. Each runs its peer in the same run, and gives ratios."""

@@ -1,0 +1,1 @@
+"""One reactive tree on many agents, in Tickwood and in py_trees."""

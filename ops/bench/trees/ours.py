@@ -1,0 +1,48 @@
+"""The agents as units of a real match, changed by commands and driven by `Match.step`."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import cast
+
+from content import load_pack
+from ops.bench.trees.changes import Script
+from sim import Command, Match, Pack
+from sim.core.geometry import Point
+from sim.units.definition import Placement
+
+
+def load() -> Pack:
+    return load_pack(str(Path(__file__).with_name("agent.yaml")))
+
+
+class TickwoodAgents:
+    def __init__(self, pack: Pack, count: int, unit: str = "agent") -> None:
+        self._match = match = Match(pack, "field")
+        placement = Placement(pack.units[unit], 1, Point(0.0, 0.0))
+        self._units = [match.roster.spawn(placement, match.level) for _ in range(count)]
+        match.step()
+
+    def play(self, script: Script) -> float:
+        """The CPU seconds that it takes."""
+        ticks = [
+            [
+                Command("set", self._units[agent].id, key=key, value=value)
+                for agent, key, value in tick
+            ]
+            for tick in script
+        ]
+        step = self._match.step
+        started = time.process_time()
+        for commands in ticks:
+            step(commands)
+        return time.process_time() - started
+
+    def node_count(self) -> int:
+        return len(self._units[0].minds[0].definition.nodes)
+
+    def actions(self) -> list[int]:
+        trees = [unit.minds[0] for unit in self._units]
+        slot = trees[0].definition.layout.slot_of["actions"]
+        return [int(cast(float, tree.slots[slot])) for tree in trees]

@@ -1,0 +1,62 @@
+"""`tickwood bench`: the benchmarks, each beside its peer."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from ops.cli.errors import UserError
+
+
+def trees(
+    agents: Annotated[int, typer.Option(min=1, help="How many trees run.")] = 1000,
+    ticks: Annotated[int, typer.Option(min=1, max=1000, help="Ticks in each round.")] = 100,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run a 20-node reactive tree on many agents, in Tickwood and in py_trees."""
+    from ops.cli.version import build_name
+    from ops.terminal import print_table, progress_bar
+    from sim.core.limits import MAX_UNITS
+
+    if agents > MAX_UNITS:
+        raise UserError(f"--agents is {agents}, and a match holds at most {MAX_UNITS} units")
+    try:
+        from ops.bench.trees.run import run, step_count
+    except ModuleNotFoundError as error:
+        if not str(error.name).startswith("py_trees"):
+            raise
+        raise UserError(
+            "this benchmark compares with py_trees, which is not installed. "
+            "Add it with `pip install py_trees`, or install Tickwood with its `bench` extra."
+        ) from None
+
+    with progress_bar("Rounds", step_count(rounds)) as advance:
+        result = run(agents, ticks, rounds, advance)
+    peer = metadata.version("py_trees")
+    if as_json:
+        print(json.dumps({"build": build_name(), "py_trees_version": peer, **asdict(result)}))
+        return
+    print(f"Tickwood ({build_name()}) and py_trees {peer}, in CPU time.")
+    print(f"{agents:,} agents, {result.tickwood_nodes} nodes, {rounds} rounds of {ticks} ticks.")
+    print_table(
+        ["Changed", "Tickwood µs/tick", "py_trees µs/tick", "Times faster", "Actions (both)"],
+        [
+            [
+                f"{case.changed_share:.0%}",
+                f"{case.tickwood_us_per_tick:,.1f}",
+                f"{case.py_trees_us_per_tick:,.0f}",
+                f"{case.speedup:,.0f} ({case.speedup_min:,.0f} to {case.speedup_max:,.0f})",
+                f"{case.tickwood_actions:,} / {case.py_trees_actions:,}",
+            ]
+            for case in result.cases
+        ],
+    )
+    print(
+        f"\nAn instance takes {result.tickwood_bytes_per_instance:,} bytes in Tickwood, "
+        f"and {result.py_trees_bytes_per_instance:,} in py_trees."
+    )
