@@ -72,7 +72,7 @@ class Match(State):
         self.end_reason = ""
         self.winner: int | None = None
         self.error = ""
-        self.next_id = len(self.level.seats) + 1
+        self.next_id = len(self.level.seats) + len(self.level.placements) + 1
         self.tree_count = 0
         self.tracer: Tracer | None = None
         # What the last tick changed. See `Entity.changed`.

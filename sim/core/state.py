@@ -46,7 +46,7 @@ class State:
         """Refill caches, once every object of a snapshot is back."""
 
 
-def attribute_names(state: State) -> list[str]:
+def attribute_names(state: object) -> list[str]:
     """Every attribute of `state` but its match, whether its class is compiled or not."""
     names: set[str] = set(getattr(state, "__dict__", ()))
     for cls in type(state).__mro__:

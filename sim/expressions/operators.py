@@ -24,28 +24,45 @@ class Arithmetic(NumberExpr):
         self.right = right
 
     def number(self, scope: Scope) -> float:
-        left = self.left.number(scope)
-        right = self.right.number(scope)
-        operator = self.operator
-        if operator == 0:
-            return bounded(left + right)
-        if operator == 1:
-            return bounded(left - right)
-        if operator == 2:
-            return bounded(left * right)
-        if operator == 7:
-            return right if right < left else left
-        if operator == 8:
-            return right if right > left else left
-        if operator == 6:
-            return _power(left, right)
-        if right == 0.0:
-            raise ContentFault("division by zero")
-        quotient = bounded(left / right)
-        if operator == 3:
-            return quotient
-        whole = float(math.floor(quotient))
-        return whole if operator == 4 else left - whole * right
+        return _calculate(self.operator, self.left.number(scope), self.right.number(scope))
+
+
+class Chain(NumberExpr):
+    """`a + b - c ...` as a loop, so that a long sum is not a deep recursion."""
+
+    def __init__(self, first: Expr, steps: list[tuple[str, Expr]]) -> None:
+        super().__init__()
+        self.first = first
+        self.operators = [ARITHMETIC.index(step[0]) for step in steps]
+        self.operands = [step[1] for step in steps]
+
+    def number(self, scope: Scope) -> float:
+        result = self.first.number(scope)
+        for index, operand in enumerate(self.operands):
+            result = _calculate(self.operators[index], result, operand.number(scope))
+        return result
+
+
+def _calculate(operator: int, left: float, right: float) -> float:
+    if operator == 0:
+        return bounded(left + right)
+    if operator == 1:
+        return bounded(left - right)
+    if operator == 2:
+        return bounded(left * right)
+    if operator == 7:
+        return right if right < left else left
+    if operator == 8:
+        return right if right > left else left
+    if operator == 6:
+        return _power(left, right)
+    if right == 0.0:
+        raise ContentFault("division by zero")
+    quotient = bounded(left / right)
+    if operator == 3:
+        return quotient
+    whole = float(math.floor(quotient))
+    return whole if operator == 4 else left - whole * right
 
 
 def _power(base: float, exponent: float) -> float:

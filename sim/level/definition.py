@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from sim.core.errors import ContentFault
 from sim.core.geometry import Point, length
-from sim.core.state import Definition
+from sim.core.state import Definition, attribute_names
 from sim.world.ground import Ground
 from sim.world.polygon import Polygon
 
@@ -91,6 +91,13 @@ class LevelDefinition(Definition):
         self.items: dict[str, Item] = {}
         self.item_slots = 6
         self.shop_regions: dict[int, Region] = {}  # by team; anywhere, for a team without one
+
+    def copy(self) -> LevelDefinition:
+        """A shallow copy, for a scenario to build on."""
+        twin = LevelDefinition(self.id)
+        for name in attribute_names(self):
+            setattr(twin, name, getattr(self, name))
+        return twin
 
     def region(self, name: str) -> Region:
         region = self.regions.get(name)

@@ -77,7 +77,7 @@ class RuntimeTreeManager(State):
         return self.launch(self.create(definition, scope))
 
     def find(self, ref: str) -> list[Tree]:
-        """The running trees of one definition, such as "skill:ember/cast"."""
+        """The running trees of one definition, such as "skill:ember/cast#tree"."""
         return [tree for tree in self.trees if tree.definition.ref == ref]
 
     def send(self, signal: Signal) -> None:

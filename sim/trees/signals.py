@@ -5,6 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from sim.core.state import Definition, State
+from sim.events import (
+    ATTACK,
+    BUFF_ADDED,
+    BUFF_REMOVED,
+    BUFF_STACKED,
+    CAST_INTERRUPTED,
+    DAMAGE,
+    HEAL,
+    SKILL_CAST,
+    EventKind,
+)
+from sim.events import UNIT_DIED as UNIT_DIED_EVENT
 
 if TYPE_CHECKING:
     from sim.match import Match
@@ -91,3 +103,32 @@ UNIT_DIED: Final = _builtin(
 HERO_SPAWNED: Final = _builtin("hero_spawned", _UNIT, "To the level: a seat got a new hero.")
 PLAYER_JOINED: Final = _builtin("player_joined", _UNIT, "To the level: a player took a seat.")
 PLAYER_LEFT: Final = _builtin("player_left", _UNIT, "To the level: a player left for good.")
+
+
+def _synced(kind: EventKind, types: dict[str, str]) -> SignalKind:
+    units = {name: "unit" for name in (kind.subject, kind.other) if name}
+    signal = SignalKind(kind.name, {**units, **types})
+    signal.ref = f"synced:{kind.name}"
+    return signal
+
+
+_BUFF: Final = {"buff": "text", "stacks": "number"}
+
+SYNCED_SIGNALS: Final = {
+    kind.name: kind
+    for kind in [
+        _synced(
+            SKILL_CAST,
+            {"slot": "text", "skill": "text", "cast_number": "number", "toward": "point"},
+        ),
+        _synced(CAST_INTERRUPTED, {"slot": "text", "skill": "text"}),
+        _synced(ATTACK, {}),
+        _synced(DAMAGE, {"amount": "number", "school": "text", "skill": "text", "crit": "bool"}),
+        _synced(HEAL, {"amount": "number", "skill": "text"}),
+        _synced(BUFF_ADDED, _BUFF),
+        _synced(BUFF_STACKED, _BUFF),
+        _synced(BUFF_REMOVED, {"buff": "text", "reason": "text"}),
+        _synced(UNIT_DIED_EVENT, {}),
+    ]
+}
+"""What client trees hear: the events that reach clients, under the same names."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Targeted(Action):
-    """Acts on each of `target`'s units in turn. Within its other fields, `target` is that unit."""
+    """Acts on each of `target`'s units in turn. Within its other fields, `it` is that unit."""
 
     def __init__(self, target: Expr, each: SlotKey) -> None:
         super().__init__()

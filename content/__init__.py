@@ -1,0 +1,6 @@
+"""From designers' files to the simulation's definitions."""
+
+from content.loader import check_pack, load_pack
+from content.problems import ContentError, Problem
+
+__all__ = ["ContentError", "Problem", "check_pack", "load_pack"]

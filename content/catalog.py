@@ -1,0 +1,84 @@
+"""What is known of a whole pack while it is compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from content.problems import Mark, Problems
+from sim.core.state import Definition
+from sim.pack import Pack
+from sim.trees.blackboard import BoardKey, LevelKey, UnitKey
+from sim.trees.definition import TreeDefinition
+from sim.trees.signals import BUILTIN_SIGNALS, SignalKind
+
+if TYPE_CHECKING:
+    from content.scenarios.scenario import Scenario
+    from content.schemes.documents import DocumentScheme
+
+BUILTIN_EVENTS = {kind.name: kind for kind in BUILTIN_SIGNALS}
+
+
+@dataclass
+class Declared:
+    """One layer's pack-wide names.
+
+    A document sees its own layer's and those below, its own first. So a name that a later
+    release adds to a built-in pack can't change what a user's pack means.
+    """
+
+    events: dict[str, SignalKind] = field(default_factory=dict)
+    unit_keys: dict[str, dict[str, UnitKey]] = field(default_factory=dict)  # by name, then type
+    level_keys: dict[str, dict[str, LevelKey]] = field(default_factory=dict)
+
+
+class Catalog:
+    def __init__(self, pack_id: str, layer_count: int, problems: Problems) -> None:
+        self.pack = Pack(pack_id)
+        self.problems = problems
+        self.layers = [Declared() for _ in range(layer_count)]
+        self.documents: dict[tuple[str, str], DocumentScheme] = {}  # by kind and id
+        self.scenarios: list[Scenario] = []
+        self.trees: list[tuple[TreeDefinition, bool]] = []  # and whether warnings are wanted
+        self.marks: dict[str, Mark] = {}  # by ref
+        self.node_count = 0
+        self.unit_keys: dict[str, UnitKey] = {}  # by id
+        # For the checks: (kind, name) of all that is used, and what waits for the whole pack.
+        self.used: set[tuple[str, str]] = set()
+        self.sent: set[SignalKind] = set()
+        self.awaited: list[tuple[SignalKind, Mark]] = []
+        self.last_checks: list[Callable[[], None]] = []
+
+    def register(self, definition: Definition, ref: str, mark: Mark) -> None:
+        definition.ref = ref
+        definition.origin = f"{mark.file}:{mark.line}"
+        self.pack.definitions[ref] = definition
+        self.marks[ref] = mark
+
+    def visible(self, layer: int) -> list[Declared]:
+        return self.layers[layer::-1]
+
+    def event(self, name: str, layer: int) -> SignalKind | None:
+        for declared in self.visible(layer):
+            if name in declared.events:
+                return declared.events[name]
+        return BUILTIN_EVENTS.get(name)
+
+    def event_names(self, layer: int) -> list[str]:
+        return [name for each in self.visible(layer) for name in each.events] + [*BUILTIN_EVENTS]
+
+    def shared_keys(self, name: str, layer: int, of_level: bool) -> list[BoardKey]:
+        """The unit keys, or level keys, of that name: more than one if their types differ."""
+        for declared in self.visible(layer):
+            found = declared.level_keys.get(name) if of_level else declared.unit_keys.get(name)
+            if found:
+                return list(found.values())
+        return []
+
+    def key_names(self, layer: int, of_level: bool) -> list[str]:
+        return [
+            name
+            for each in self.visible(layer)
+            for name in (each.level_keys if of_level else each.unit_keys)
+        ]

@@ -1,0 +1,99 @@
+"""Faults that show only in a finished tree."""
+
+from __future__ import annotations
+
+from content.catalog import Catalog
+from sim.combat.actions.ai import CastSkill, Stop
+from sim.level.event import LevelAction, TickEvent
+from sim.trees import composites, conditions, decorators, leaves, messages
+from sim.trees.node import FAILURE, SUCCESS, Node
+from sim.trees.repeater import Repeater
+from sim.trees.timeline import Timeline
+from sim.trees.tree import WaitingNode
+
+_TAKE_TIME = (
+    leaves.Wait,
+    leaves.WaitUntilStopped,
+    conditions.WaitFor,
+    messages.Listener,
+    decorators.TimeMin,
+    Repeater,
+    Timeline,
+)
+_EITHER = frozenset((SUCCESS, FAILURE))
+_ENDINGS: dict[type[Node], frozenset[int]] = {
+    leaves.WaitUntilStopped: frozenset(),
+    messages.OnEvent: frozenset(),
+    leaves.Fail: frozenset([FAILURE]),
+    decorators.Failer: frozenset([FAILURE]),
+    leaves.Log: frozenset([SUCCESS]),
+    decorators.Succeeder: frozenset([SUCCESS]),
+}
+
+
+def check_trees(catalog: Catalog) -> None:
+    for tree, is_own in catalog.trees:
+        endings: dict[Node, frozenset[int]] = {}
+        for node in reversed(tree.nodes):
+            if isinstance(node, conditions.Condition):
+                _check_stops(node, catalog)
+            elif isinstance(node, decorators.Service):
+                _check_service(node, catalog)
+            elif isinstance(node, LevelAction) and node.type_name == "end_match":
+                _note_ending(node, catalog)
+            endings[node] = _endings(node, endings, catalog if is_own else None)
+
+
+def _check_stops(node: conditions.Condition, catalog: Catalog) -> None:
+    mark = catalog.marks[node.ref]
+    if isinstance(node.composite, composites.Parallel) and node.stops != "immediate_restart":
+        allowed = "none, self or immediate_restart"
+        catalog.problems.error(mark, f"under `parallel`, `stops` is {allowed}, not {node.stops}")
+    if isinstance(node.composite, Timeline):
+        catalog.problems.error(mark, f"in a clip, `stops` is none or self, not {node.stops}")
+
+
+def _check_service(service: decorators.Service, catalog: Catalog) -> None:
+    pending = list(service.do)
+    while pending:
+        node = pending.pop()
+        pending += node.children
+        if _takes_time(node, catalog):
+            message = "a service's `do` holds only instant nodes, and this one takes time"
+            catalog.problems.error(catalog.marks[node.ref], message)
+
+
+def _takes_time(node: Node, catalog: Catalog) -> bool:
+    if isinstance(node, LevelAction):
+        return issubclass(catalog.pack.level_events[node.type_name], TickEvent)
+    if isinstance(node, CastSkill):
+        return node.approach
+    return isinstance(node, (*_TAKE_TIME, WaitingNode)) and not isinstance(node, Stop)
+
+
+def _note_ending(node: Node, catalog: Catalog) -> None:
+    """A level can end if it says so itself, or if a skill, buff or unit of its pack does."""
+    for level in catalog.pack.levels.values():
+        is_elsewhere = node.ref.startswith(("level:", "scenario:", "tree:"))
+        level.can_end = level.can_end or not is_elsewhere or node.ref.startswith(f"{level.ref}/")
+
+
+def _endings(
+    node: Node, known: dict[Node, frozenset[int]], catalog: Catalog | None
+) -> frozenset[int]:
+    """The ways in which `node` can end. With a catalog, warns of children that it can't reach."""
+    if not isinstance(node, composites.Sequence | composites.Selector):
+        return _ENDINGS.get(type(node), _EITHER)
+    # A condition that stops a later sibling fails the whole composite.
+    ways = (
+        {FAILURE} if any(not getattr(each, "restarts", True) for each in node.conditions) else set()
+    )
+    for child in node.children:
+        ways |= known[child] - {node.goes_on}
+        if node.goes_on not in known[child]:
+            if catalog is not None and child is not node.children[-1]:
+                reason = "never ends" if not known[child] else "always ends its parent"
+                mark = catalog.marks[node.children[child.position + 1].ref]
+                catalog.problems.warning(mark, f"this node is unreachable: the one before {reason}")
+            return frozenset(ways)
+    return frozenset(ways | {node.goes_on})

@@ -1,0 +1,153 @@
+"""From a pack's documents to its definitions."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from content.catalog import BUILTIN_EVENTS, Catalog
+from content.checks import run_checks
+from content.expressions.types import ZERO
+from content.names import Frame, Names
+from content.problems import Broken, Problems
+from content.reading.data import Map
+from content.schemes.buff import BuffDocument
+from content.schemes.declarations import Declaration
+from content.schemes.documents import DocumentScheme, PackDocument, TreeDocument
+from content.schemes.fields import entries
+from content.schemes.level import LevelDocument
+from content.schemes.nodes import NODES, LevelActionScheme
+from content.schemes.scenario import ScenarioDocument
+from content.schemes.skill import SkillDocument
+from content.schemes.unit import UnitDocument
+from content.site import Owner, Site
+from content.sources import Document, Layer
+from sim.combat.buff_definition import EMITTED_FIELDS
+from sim.core.scope import Layout
+from sim.trees.blackboard import LevelKey, UnitKey
+from sim.trees.signals import SignalKind
+
+# In the order they are filled: each may need those before it whole.
+DOCUMENTS: dict[str, type[DocumentScheme]] = {
+    scheme.kind: scheme
+    for scheme in (
+        TreeDocument,
+        BuffDocument,
+        SkillDocument,
+        UnitDocument,
+        LevelDocument,
+        ScenarioDocument,
+    )
+}
+
+
+def compile_layers(layers: list[Layer], problems: Problems) -> Catalog:
+    catalog = Catalog(layers[-1].id, len(layers), problems)
+    for scheme in NODES.values():
+        if issubclass(scheme, LevelActionScheme):
+            catalog.pack.level_events[scheme.type_name] = scheme.event_class
+    for number, layer in enumerate(layers):
+        _declare_layer(catalog, layer, number)
+    in_order = [
+        document
+        for kind in DOCUMENTS
+        for document in catalog.documents.values()
+        if document.kind == kind
+    ]
+    for document in in_order:
+        document.export_fields()
+        with suppress(Broken):
+            document.fill()
+    run_checks(catalog)
+    return catalog
+
+
+def _site(catalog: Catalog, document: Document, layer: int) -> Site:
+    owner = Owner(document.kind, document.id, layer)
+    names = Names(Frame(Layout()), frozenset(), None)
+    return Site(catalog, owner, names, f"{document.kind}:{document.id}", document.data.mark)
+
+
+def _declare_layer(catalog: Catalog, layer: Layer, number: int) -> None:
+    """A document takes the place of one with the same kind and id in a layer below."""
+    own: dict[tuple[str, str], DocumentScheme] = {}
+    for document in layer.documents:
+        site = _site(catalog, document, number)
+        if document.kind == "pack":
+            with suppress(Broken):
+                PackDocument.read(document.data, site).fill()
+        elif document.kind != "scenario" or site.is_own:
+            scheme = DOCUMENTS[document.kind](document.data, site, document.id)
+            if _admit(scheme, own) and isinstance(scheme, SkillDocument):
+                with suppress(Broken):
+                    _declare_inner_buffs(scheme, own)
+    catalog.documents.update(own)
+    for scheme in own.values():
+        _declare_shared_names(scheme)
+    for scheme in own.values():
+        if isinstance(scheme, BuffDocument):
+            for name in scheme.emitted_names():
+                if name not in catalog.layers[number].events and name not in BUILTIN_EVENTS:
+                    _declare_event(name, EMITTED_FIELDS, scheme.site)
+
+
+def _admit(scheme: DocumentScheme, own: dict[tuple[str, str], DocumentScheme]) -> bool:
+    first = own.setdefault((scheme.kind, scheme.id), scheme)
+    if first is not scheme:
+        mark = first.site.mark
+        message = f"duplicate {scheme.kind} id {scheme.id!r}; it is at {mark.file}:{mark.line} too"
+        scheme.site.error(message)
+        return False
+    scheme.declare()
+    return True
+
+
+def _declare_inner_buffs(skill: SkillDocument, own: dict[tuple[str, str], DocumentScheme]) -> None:
+    listed = skill.site.at("buffs", skill.mark_of("buffs"))
+    for id, data, site in entries(skill.written("buffs"), listed):
+        site.ref = f"buff:{id}"
+        with suppress(Broken):
+            buff = BuffDocument(Map(site.mark) if data is None else data, site, id)
+            if _admit(buff, own):
+                buff.definition.skill = skill.definition
+
+
+def _declare_shared_names(scheme: DocumentScheme) -> None:
+    site = scheme.site
+    declared = site.catalog.layers[site.owner.layer]
+    for name, event in scheme.early("events").items():
+        fields = event.value if isinstance(event.value, dict) else {}
+        _declare_event(name, fields, site.at(name, event.mark))
+    for name, key in scheme.early("unit_blackboard").items():
+        if key.type:
+            _declare_unit_key(name, key, site).default = key.value
+    if isinstance(scheme, UnitDocument):
+        for name, key in scheme.own_keys().items():
+            _declare_unit_key(name, key, site)
+    if isinstance(scheme, LevelDocument):
+        for name, own in scheme.level_keys.items():
+            shared = LevelKey(name, own.type_name, ZERO.get(own.type_name))
+            declared.level_keys.setdefault(name, {})[own.type_name] = shared
+
+
+def _declare_unit_key(name: str, declaration: Declaration, site: Site) -> UnitKey:
+    catalog = site.catalog
+    key = UnitKey(name, declaration.type, ZERO.get(declaration.type))
+    key = catalog.unit_keys.setdefault(key.id, key)
+    catalog.layers[site.owner.layer].unit_keys.setdefault(name, {})[declaration.type] = key
+    return key
+
+
+def _declare_event(name: str, fields: dict[str, str], site: Site) -> None:
+    """Declarations that agree are one event, in whichever layers they stand."""
+    catalog = site.catalog
+    events = catalog.layers[site.owner.layer].events
+    fields = dict(sorted(fields.items()))
+    ref = f"event:{name}({', '.join(f'{field}: {type}' for field, type in fields.items())})"
+    kind = catalog.pack.definitions.get(ref)
+    if not isinstance(kind, SignalKind):
+        kind = SignalKind(name, fields)
+        catalog.register(kind, ref, site.mark)
+    if events.setdefault(name, kind) is not kind:
+        site.error(f"event {name!r} is declared with other fields at {events[name].origin}")
+    if name in BUILTIN_EVENTS:
+        site.warn(f"within this pack, {name!r} hides the built-in event of that name")

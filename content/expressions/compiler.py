@@ -1,0 +1,388 @@
+"""From an expression's text to a typed tree of `sim` nodes."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from content.expressions import lookup
+from content.expressions.functions import FUNCTIONS, Function, Parameter
+from content.expressions.types import (
+    ITEM_OF,
+    LIST_OF,
+    constant,
+    constant_of,
+    converted,
+    in_words,
+    plain_number,
+)
+from content.names import Typed
+from content.problems import Broken, shown, suggestion
+from content.site import Site
+from sim.combat.skill_definition import SLOTS
+from sim.core.geometry import Point
+from sim.expressions import functions, operators
+from sim.expressions.base import Constant, Expr, NumberConstant
+from sim.expressions.names import Role
+from sim.trees.blackboard import Key, KeyOfUnit
+from sim.units.stats import STATES
+
+MAX_LENGTH = 2000
+MAX_DEPTH = 50
+
+_ARITHMETIC: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+}
+_ORDERINGS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "==",
+    ast.IsNot: "!=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_ORIGIN = Constant(Point(0.0, 0.0))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A test within an expression, with its sides, for explaining why it failed."""
+
+    test: Expr
+    sides: list[tuple[str, Expr]]
+
+
+def compare(operator: str, left: Typed, right: Typed, site: Site) -> Expr:
+    if operator.endswith("in"):
+        item = converted(left, ITEM_OF.get(right.type, left.type))
+        if item is None or right.type not in (*ITEM_OF, "empty"):
+            site.refuse(f"cannot look for {in_words(left.type)} in {in_words(right.type)}")
+        test: Expr = operators.Contains(item, right.expr)
+        return test if operator == "in" else operators.Not(test)
+    if left.type == right.type == "number":
+        return operators.Ordering(operator, left.expr, right.expr)
+    first, second = left.expr, right.expr
+    if left.type != right.type and "none" not in (left.type, right.type):
+        if right.type != "bool" and (cast := converted(left, right.type)) is not None:
+            first = cast
+        elif left.type != "bool" and (cast := converted(right, left.type)) is not None:
+            second = cast
+        else:
+            site.refuse(f"cannot compare {in_words(left.type)} with {in_words(right.type)}")
+    if operator not in ("==", "!="):
+        site.refuse(f"`{operator}` compares numbers, not {in_words(left.type)}")
+    test = operators.Same(first, second)
+    return test if operator == "==" else operators.Not(test)
+
+
+def _balanced(join: Callable[[Expr, Expr], Expr], parts: list[Expr]) -> Expr:
+    """The same order of evaluation as a chain, at a fraction of its depth."""
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    return join(_balanced(join, parts[:half]), _balanced(join, parts[half:]))
+
+
+class Compiler:
+    """Compiles one expression."""
+
+    def __init__(self, text: str, site: Site) -> None:
+        self.site = site
+        self.text = " ".join(text.strip().splitlines())
+        self.reads: list[Key] = []
+        self.comparisons: list[Comparison] = []
+        self._depth = 0
+
+    def compile(self, want: str) -> Expr:
+        return self._expect(self._parse(), want)
+
+    def _parse(self) -> ast.expr:
+        if len(self.text) > MAX_LENGTH:
+            self.site.refuse(
+                f"this expression has {len(self.text):,} characters; the limit is {MAX_LENGTH:,}"
+            )
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse(self.text, mode="eval").body
+        except (SyntaxError, ValueError) as error:
+            reason = error.msg if isinstance(error, SyntaxError) else str(error)
+            if "never closed" in reason or "unmatched" in reason:
+                reason += "; inside {...} or [...], put an expression with commas in quotes"
+            self.site.refuse(f"cannot read the expression {shown(self.text)}: {reason}")
+        except (RecursionError, MemoryError):
+            self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
+
+    def _source(self, node: ast.expr) -> str:
+        # Taken from the text, because the parser rewrites some letters in names.
+        return self.text.encode()[node.col_offset : node.end_col_offset].decode()
+
+    def _expect(self, node: ast.expr, want: str) -> Expr:
+        given = self._visit(node, want)
+        expr = converted(given, want)
+        if expr is not None:
+            return expr
+        if given.type == "none" and want == "unit":
+            return given.expr
+        text = self._source(node)
+        hint = f"; did you mean by_rank({text})?" if given.type == f"{want}s" == "numbers" else ""
+        self.site.refuse(
+            f"expected {in_words(want)}, but {shown(text)} is {in_words(given.type)}{hint}"
+        )
+
+    def _visit(self, node: ast.expr, want: str = "") -> Typed:
+        """`want` only settles what a written list means."""
+        visit = getattr(self, f"_{type(node).__name__.lower()}", None)
+        if visit is None:
+            self.site.refuse(f"{shown(self._source(node))} is not allowed in an expression")
+        if self._depth >= MAX_DEPTH:
+            self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
+        self._depth += 1
+        try:
+            result: Typed = visit(node, want)
+        finally:
+            self._depth -= 1
+        return result
+
+    def _each(self, nodes: list[ast.expr], want: str = "") -> list[Typed]:
+        """Visit them all even if one is at fault, so that one run names every fault."""
+        results = []
+        for node in nodes:
+            try:
+                results.append(self._visit(node, want))
+            except Broken:
+                continue
+        if len(results) < len(nodes):
+            raise Broken
+        return results
+
+    def _constant(self, node: ast.Constant, want: str) -> Typed:
+        value = node.value
+        if value is None or isinstance(value, bool):
+            return constant(value, "none" if value is None else "bool")
+        if isinstance(value, str):
+            if not value.isprintable():
+                self.site.refuse("text in an expression may not hold control characters")
+            return constant(value, "text")
+        return constant(plain_number(value, self.site), "number")
+
+    def _name(self, node: ast.Name, want: str) -> Typed:
+        meaning = lookup.look_up(self._source(node), self.site)
+        if isinstance(meaning.expr, Key):
+            self.reads.append(meaning.expr)
+        return meaning
+
+    def _attribute(self, node: ast.Attribute, want: str) -> Typed:
+        of = self._visit(node.value)
+        name = self._source(node).rsplit(".", 1)[1].strip()
+        meaning = lookup.attribute(of, name, self.site)
+        if isinstance(meaning.expr, KeyOfUnit) and isinstance(of.expr, Role):
+            self.reads.append(lookup.unit_key(name, self.site))
+        return meaning
+
+    def _unaryop(self, node: ast.UnaryOp, want: str) -> Typed:
+        if isinstance(node.op, ast.Not):
+            return Typed(operators.Not(self._expect(node.operand, "bool")), "bool")
+        if isinstance(node.op, ast.Invert):
+            self.site.refuse("`~` is not allowed in an expression")
+        operand = self._expect(node.operand, "number")
+        if isinstance(node.op, ast.UAdd):
+            return Typed(operand, "number")
+        if isinstance(operand, NumberConstant):
+            return constant(0.0 - operand.constant, "number")
+        return Typed(operators.Arithmetic("-", NumberConstant(0.0), operand), "number")
+
+    def _binop(self, node: ast.BinOp, want: str) -> Typed:
+        signs: list[str] = []
+        operands: list[ast.expr] = []
+        first: ast.expr = node
+        while isinstance(first, ast.BinOp):
+            if type(first.op) not in _ARITHMETIC:
+                self.site.refuse(f"the operator in {shown(self._source(first))} is not allowed")
+            signs.insert(0, _ARITHMETIC[type(first.op)])
+            operands.insert(0, first.right)
+            first = first.left
+        result, *rest = self._each([first, *operands], want)
+        if all(each.type == "number" for each in (result, *rest)):
+            if len(rest) == 1:
+                return Typed(operators.Arithmetic(signs[0], result.expr, rest[0].expr), "number")
+            steps = [(sign, each.expr) for sign, each in zip(signs, rest, strict=True)]
+            return Typed(operators.Chain(result.expr, steps), "number")
+        if len(rest) + self._depth > MAX_DEPTH:
+            self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
+        for sign, right in zip(signs, rest, strict=True):
+            result = self._combine(sign, result, right)
+        return result
+
+    def _combine(self, sign: str, left: Typed, right: Typed) -> Typed:
+        if left.type == right.type == "number":
+            return Typed(operators.Arithmetic(sign, left.expr, right.expr), "number")
+        if sign == "*" and left.type == "number":
+            left, right = right, left
+        first, second = converted(left, "point"), converted(right, "point")
+        if sign in ("+", "-") and first is not None and second is not None:
+            scale: Expr = NumberConstant(1.0 if sign == "+" else -1.0)
+            return Typed(operators.PointSum(first, second, scale), "point")
+        if sign in ("*", "/") and left.type == "point" and right.type == "number":
+            scale = right.expr
+            if sign == "/":
+                scale = operators.Arithmetic("/", NumberConstant(1.0), scale)
+            return Typed(operators.PointSum(_ORIGIN, left.expr, scale), "point")
+        whole = right.type if left.type == "empty" else left.type
+        if sign == "+" and whole in ITEM_OF and right.type in (whole, "empty"):
+            return Typed(operators.Joined(left.expr, right.expr), whole)
+        hint = (
+            "; a list of ranks needs by_rank(...)" if "numbers" in (left.type, right.type) else ""
+        )
+        self.site.refuse(
+            f"`{sign}` cannot join {in_words(left.type)} and {in_words(right.type)}{hint}"
+        )
+
+    def _boolop(self, node: ast.BoolOp, want: str) -> Typed:
+        tests = []
+        for value, part in zip(node.values, self._each(node.values), strict=True):
+            test = converted(part, "bool")
+            if test is None:
+                text = shown(self._source(value))
+                self.site.refuse(f"expected true or false, but {text} is {in_words(part.type)}")
+            tests.append(test)
+        join = operators.Both if isinstance(node.op, ast.And) else operators.Either
+        return Typed(_balanced(join, tests), "bool")
+
+    def _compare(self, node: ast.Compare, want: str) -> Typed:
+        nodes = [node.left, *node.comparators]
+        is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
+        sides = self._each(nodes, "list" if is_search else "")
+        tests = [
+            compare(_ORDERINGS[type(operator)], sides[index], sides[index + 1], self.site)
+            for index, operator in enumerate(node.ops)
+        ]
+        return self._explained(_balanced(operators.Both, tests), nodes, [s.expr for s in sides])
+
+    def _explained(self, test: Expr, nodes: list[ast.expr], sides: list[Expr]) -> Typed:
+        texts = [self._source(node) for node in nodes]
+        self.comparisons.append(Comparison(test, list(zip(texts, sides, strict=True))))
+        return Typed(test, "bool")
+
+    def _ifexp(self, node: ast.IfExp, want: str) -> Typed:
+        condition = self._expect(node.test, "bool")
+        then, otherwise = self._each([node.body, node.orelse], want)
+        for type in (then.type, otherwise.type):
+            first, second = (
+                each.expr if each.type == "none" else converted(each, type)
+                for each in (then, otherwise)
+            )
+            if first is not None and second is not None and type != "event":
+                return Typed(operators.Choice(condition, first, second), type)
+        self.site.refuse(
+            f"one branch of `if` is {in_words(then.type)} and the other {in_words(otherwise.type)}"
+        )
+
+    def _list(self, node: ast.List | ast.Tuple, want: str) -> Typed:
+        items = self._each(node.elts)
+        if not items:
+            return constant([], "empty")
+        types = {item.type for item in items}
+        if types == {"number"} and len(items) == 2 and want not in ("numbers", "list"):
+            return Typed(operators.MakePoint(items[0].expr, items[1].expr), "point")
+        type = "point" if want == "points" or "point" in types else items[0].type
+        elements = [each for item in items if (each := converted(item, type)) is not None]
+        if len(elements) < len(items) or type not in LIST_OF:
+            self.site.refuse("a list holds only numbers, only texts, only points or only units")
+        values = [constant_of(each) for each in elements]
+        whole = operators.MakeList(elements) if None in values else Constant(values)
+        return Typed(whole, LIST_OF[type])
+
+    _tuple = _list
+
+    def _subscript(self, node: ast.Subscript, want: str) -> Typed:
+        among = self._visit(node.value, "list")
+        if among.type not in ITEM_OF:
+            self.site.refuse(f"only a list can be indexed, not {in_words(among.type)}")
+        index = self._expect(node.slice, "number")
+        return Typed(operators.Item(among.expr, index), ITEM_OF[among.type])
+
+    def _call(self, node: ast.Call, want: str) -> Typed:
+        name = self._source(node.func)
+        function = FUNCTIONS.get(name)
+        if function is None:
+            self.site.refuse(f"unknown function {shown(name)}{suggestion(name, FUNCTIONS)}")
+        if name in ("min", "max") and len(node.args) > 2 and not node.keywords:
+            first, *rest = (self._expect(argument, "number") for argument in node.args)
+            return Typed(operators.Chain(first, [(name, each) for each in rest]), "number")
+        nodes = self._arrange(name, function, node)
+        if name == "near":
+            return self._near(function, nodes)
+        arguments = [
+            None if each is None else self._argument(each, parameter)
+            for each, parameter in zip(nodes, function.parameters, strict=True)
+        ]
+        if name == "by_rank" and isinstance(arguments[0], Expr):
+            self._note_ranks(self._source(node), arguments[0])
+        return Typed(function.make(*arguments), function.returns)
+
+    def _note_ranks(self, text: str, tiers: Expr) -> None:
+        variants = [tiers.then, tiers.otherwise] if isinstance(tiers, operators.Choice) else [tiers]
+        for variant in variants:
+            if isinstance(ranks := constant_of(variant), list):
+                self.site.owner.rank_lists.append((text, len(ranks), self.site.mark))
+
+    def _near(self, function: Function, nodes: list[ast.expr | None]) -> Typed:
+        pair = [node for node in nodes[:2] if node is not None]
+        a, b = self._each(pair)
+        tolerance = None if nodes[2] is None else self._expect(nodes[2], "number")
+        first, second = converted(a, "point"), converted(b, "point")
+        if first is not None and second is not None:
+            gap = functions.Distance(first, second)
+            test = function.make(gap, NumberConstant(0.0), tolerance)
+            return self._explained(test, pair, [first, second])
+        if not a.type == b.type == "number":
+            self.site.refuse("near takes two numbers, or two points")
+        return self._explained(function.make(a.expr, b.expr, tolerance), pair, [a.expr, b.expr])
+
+    def _arrange(self, name: str, function: Function, node: ast.Call) -> list[ast.expr | None]:
+        """The arguments in the order of the parameters."""
+        labels = [parameter.name for parameter in function.parameters]
+        given = dict(zip(labels, node.args, strict=False))
+        fits = len(node.args) <= len(labels)
+        for keyword in node.keywords:
+            fits = fits and keyword.arg in labels and keyword.arg not in given
+            given[str(keyword.arg)] = keyword.value
+        if not fits or any(p.name not in given and not p.is_optional for p in function.parameters):
+            form = ", ".join(p.name + "?" * p.is_optional for p in function.parameters)
+            self.site.refuse(f"wrong arguments: the form is {name}({form})")
+        return [given.get(label) for label in labels]
+
+    def _argument(self, node: ast.expr, parameter: Parameter) -> object:
+        kind = parameter.type
+        if kind in ("any", "list"):
+            given = self._visit(node, kind)
+            if kind == "list" and given.type not in (*ITEM_OF, "empty"):
+                self.site.refuse(f"expected a list, not {in_words(given.type)}")
+            return given.expr
+        if kind in ("region", "route"):
+            place = self._expect(node, "text")
+            if isinstance(name := constant_of(place), str):
+                lookup.note_place(kind, name, self.site)
+            return place
+        if kind not in ("buff", "state", "slot", "tag"):
+            return self._expect(node, kind)
+        if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
+            self.site.refuse(f'write the {kind} in quotes, as "{self._source(node)}"')
+        if kind == "buff":
+            return lookup.document("buff", node.value, self.site.catalog.pack.buffs, self.site)
+        if kind == "state":
+            return STATES[lookup.word(node.value, STATES, "state", self.site)]
+        return lookup.word(node.value, SLOTS, "slot", self.site) if kind == "slot" else node.value

@@ -1,0 +1,171 @@
+"""From a name, or an attribute's name, to what it means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from content.expressions.types import constant, in_words
+from content.names import Typed
+from content.problems import Broken, fold, suggestion
+from content.site import Site
+from sim.expressions import names
+from sim.expressions.base import Expr
+from sim.expressions.operators import Coordinate
+from sim.trees.blackboard import BoardKey, Key, KeyOfUnit, UnitKey
+from sim.units.stats import StatTable
+
+T = TypeVar("T")
+
+_LITERALS = {"true": (True, "bool"), "false": (False, "bool"), "none": (None, "none")}
+_ROLE_HINTS = {
+    "caster": "no unit casts this tree",
+    "holder": "no unit holds this tree",
+    "target": "nothing is aimed at or hit here",
+    "aim": "only a cast has an aim",
+}
+
+
+def shared_key(name: str, site: Site, of_level: bool) -> BoardKey | None:
+    keys = site.catalog.shared_keys(name, site.owner.layer, of_level)
+    if len(keys) > 1:
+        types = " and as ".join(in_words(key.type_name) for key in keys)
+        site.refuse(f"key {name!r} is declared as {types}: rename one")
+    return keys[0] if keys else None
+
+
+def unit_key(name: str, site: Site) -> UnitKey:
+    key = shared_key(name, site, of_level=False)
+    if not isinstance(key, UnitKey):
+        known = site.catalog.key_names(site.owner.layer, of_level=False)
+        site.refuse(f"no unit key {name!r} is declared{suggestion(name, known)}")
+    return key
+
+
+def _find(name: str, site: Site) -> tuple[Typed, bool] | None:
+    binding = site.names.find(name)
+    if binding is not None:
+        site.owner.used_names.add(name)
+        if binding.meaning is None:
+            raise Broken
+        return binding.meaning, binding.is_writable
+    if name in site.names.roles:
+        return Typed(names.Role(name), "point" if name == "aim" else "unit"), False
+    if name in names.COUNTERS:
+        return Typed(names.Counter(name), "number"), False
+    if name == "stolen":
+        return Typed(names.Stolen(), "bool"), False
+    if name.lower() in _LITERALS:
+        return constant(*_LITERALS[name.lower()]), False
+    has_unit = bool(site.names.roles & {"caster", "holder"})
+    key = (shared_key(name, site, False) if has_unit else None) or shared_key(name, site, True)
+    return None if key is None else (Typed(key, key.type_name), True)
+
+
+def _known(site: Site) -> list[str]:
+    shared = [site.catalog.key_names(site.owner.layer, of_level) for of_level in (False, True)]
+    return [*site.names.known(), *shared[0], *shared[1]]
+
+
+def look_up(name: str, site: Site) -> Typed:
+    found = _find(name, site)
+    if found is not None:
+        return found[0]
+    if name in _ROLE_HINTS:
+        site.refuse(f"there is no `{name}` here: {_ROLE_HINTS[name]}")
+    if name == "event":
+        site.refuse("there is no `event` here: read it under `on_event`, or after `wait_event`")
+    if fold(name) in ("nan", "inf", "infinity"):
+        site.refuse(f"{name} is not a finite number")
+    known = [*_known(site), *sorted(site.names.roles), *names.COUNTERS]
+    site.refuse(f"unknown name {name!r}{suggestion(name, known)}")
+
+
+def look_up_key(name: str, site: Site, to_write: bool) -> Key:
+    found = _find(name, site)
+    if found is None:
+        site.refuse(f"key {name!r} is not declared in a blackboard{suggestion(name, _known(site))}")
+    if not isinstance(found[0].expr, Key) or (to_write and not found[1]):
+        site.refuse(f"{name!r} is not a blackboard key")
+    return found[0].expr
+
+
+def attribute(of: Typed, name: str, site: Site) -> Typed:
+    if of.signal is not None:
+        fields = of.signal.fields
+        if name not in fields:
+            site.refuse(f"event {of.signal.name!r} has no field {name!r}{suggestion(name, fields)}")
+        return Typed(names.SignalField(of.expr, name, list(fields).index(name)), fields[name])
+    if of.type in ("point", "unit") and fold(name) in ("x", "y"):
+        return Typed(Coordinate(of.expr, fold(name) == "x"), "number")
+    if of.type != "unit":
+        site.refuse(f"{in_words(of.type)} has no attribute {name!r}")
+    key = shared_key(name, site, of_level=False)
+    if isinstance(key, UnitKey):
+        return Typed(KeyOfUnit(of.expr, key), key.type_name)
+    known = unit_attributes(site.catalog.pack.stats)
+    spelt = next((each for each in known if fold(each) == fold(name)), None)
+    if spelt is None:
+        keys = site.catalog.key_names(site.owner.layer, of_level=False)
+        site.refuse(f"a unit has no attribute {name!r}{suggestion(name, [*known, *keys])}")
+    return _unit_attribute(of.expr, spelt, site.catalog.pack.stats)
+
+
+def unit_attributes(table: StatTable) -> list[str]:
+    return [
+        *table.names,
+        *table.resource_index,
+        *names.UNIT_NUMBERS,
+        *names.ENTITY_NUMBERS,
+        *names.RELATIVES,
+        *("x", "y", "alive", "facing", "kind"),
+        *(f"bonus_{stat}" for stat in table.names),
+    ]
+
+
+def _unit_attribute(of: Expr, name: str, table: StatTable) -> Typed:
+    if name in table.index:
+        return Typed(names.Stat(of, table.index[name], False), "number")
+    if name in table.resource_index:
+        return Typed(names.Resource(of, table.resource_index[name]), "number")
+    if name in names.UNIT_NUMBERS:
+        return Typed(names.UnitNumber(of, name), "number")
+    if name in names.ENTITY_NUMBERS:
+        return Typed(names.EntityNumber(of, name), "number")
+    if name in names.RELATIVES:
+        return Typed(names.Relative(of, name), "unit")
+    if name == "alive":
+        return Typed(names.Alive(of), "bool")
+    if name == "facing":
+        return Typed(names.Facing(of), "point")
+    if name == "kind":
+        return Typed(names.UnitKind(of), "text")
+    return Typed(names.Stat(of, table.index[name.removeprefix("bonus_")], True), "number")
+
+
+def word(text: str, choices: Iterable[str], what: str, site: Site) -> str:
+    """The one of `choices` that `text` spells, whatever its case and underscores."""
+    folded = fold(text)
+    for choice in choices:
+        if fold(choice) == folded:
+            return choice
+    site.refuse(f"unknown {what} {text!r}{suggestion(text, choices)}")
+
+
+def document(kind: str, id: str, known: Mapping[str, T], site: Site) -> T:
+    if id not in known:
+        site.refuse(f"unknown {kind} {id!r}{suggestion(id, known)}")
+    return known[id]
+
+
+def note_place(kind: str, name: str, site: Site) -> None:
+    """Check a region's or route's name once all levels are known."""
+    levels = site.catalog.pack.levels
+
+    def check() -> None:
+        own = [levels[site.owner.id]] if site.owner.kind == "level" else levels.values()
+        known = [n for each in own for n in (each.regions if kind == "region" else each.routes)]
+        if name not in known:
+            site.error(f"unknown {kind} {name!r}{suggestion(name, known)}")
+
+    site.catalog.last_checks.append(check)

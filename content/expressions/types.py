@@ -1,0 +1,130 @@
+"""The types of expressions and keys, and how one stands in for another."""
+
+from __future__ import annotations
+
+from content.names import Typed
+from content.problems import fold, shown
+from content.reading.data import Map
+from content.site import Site
+from sim.core.geometry import Point
+from sim.core.limits import MAX_COORDINATE, MAX_NUMBER
+from sim.expressions.base import Constant, Expr, NumberConstant
+from sim.expressions.operators import IsSet, MakeList, PositionOf
+
+KEY_TYPES = ("bool", "number", "text", "point", "unit", "units", "points", "numbers", "texts")
+ITEM_OF = {"units": "unit", "points": "point", "numbers": "number", "texts": "text"}
+LIST_OF = {item: whole for whole, item in ITEM_OF.items()}
+ZERO: dict[str, object] = {"bool": False, "number": 0.0, "text": "", **{t: [] for t in ITEM_OF}}
+
+_WORDS = {
+    "bool": "true or false",
+    "text": "text",
+    "none": "nothing",
+    "empty": "an empty list",
+    "event": "an event",
+    **{name: f"a list of {name}" for name in ITEM_OF},
+}
+
+
+def in_words(type: str) -> str:
+    return _WORDS.get(type, f"a {type}")
+
+
+def constant(value: object, type: str) -> Typed:
+    return Typed(NumberConstant(value) if isinstance(value, float) else Constant(value), type)
+
+
+def constant_of(expr: Expr) -> object:
+    """Its value if that is known at load, and else None."""
+    return expr.constant if isinstance(expr, Constant | NumberConstant) else None
+
+
+def converted(given: Typed, want: str) -> Expr | None:
+    """`given` as a `want`, in a form that can also be stored; or None if it is not one."""
+    if given.type == want or (given.type == "empty" and want in ITEM_OF):
+        return given.expr
+    if given.type == "unit" and want in ("point", "units", "bool"):
+        if want == "units":
+            return MakeList([given.expr])
+        return PositionOf(given.expr) if want == "point" else IsSet(given.expr)
+    pair = constant_of(given.expr)
+    if (given.type, want) == ("numbers", "point") and isinstance(pair, list) and len(pair) == 2:
+        return Constant(Point(*pair))
+    return None
+
+
+def plain_number(data: object, site: Site) -> float:
+    if isinstance(data, bool) or not isinstance(data, int | float):
+        site.refuse(f"expected a number, not {shown(data)}")
+    if abs(data) > MAX_NUMBER:
+        site.refuse(f"{shown(data)} is larger than the limit of 1e15")
+    return float(data)
+
+
+def point_parts(data: object, site: Site) -> list[tuple[object, Site]]:
+    """The x and y of `[x, y]`, `[x, y, z]` or `{X, Y, Z}`. The simulation is flat."""
+    if isinstance(data, Map):
+        for key in data:
+            if fold(key) not in ("x", "y", "z"):
+                site.refuse(f"a point has x, y and z, not {key!r}", data.key_marks[key])
+            if fold(key) == "z":
+                plain_number(data[key], site.entry(data, key))
+        keys = [data.spelling("x"), data.spelling("y")]
+        return [(0, site) if key is None else (data[key], site.entry(data, key)) for key in keys]
+    if not isinstance(data, list) or len(data) not in (2, 3):
+        site.refuse(f"expected a point, as [x, y], not {shown(data)}")
+    if len(data) == 3:
+        plain_number(data[2], site.item(data, 2))
+    return [(data[index], site.item(data, index)) for index in (0, 1)]
+
+
+def plain_point(data: object, site: Site) -> Point:
+    x, y = (plain_number(part, at) for part, at in point_parts(data, site))
+    if max(abs(x), abs(y)) > MAX_COORDINATE:
+        site.refuse("a point may be at most 1,000,000 cm from the origin")
+    return Point(x, y)
+
+
+def plain_text(data: object, site: Site) -> str:
+    if isinstance(data, bool):
+        return str(data).lower()
+    if not isinstance(data, str | int | float):
+        site.refuse(f"expected text, not {shown(data)}")
+    return str(data)
+
+
+def plain_value(data: object, type: str, site: Site) -> object:
+    """Data from a file as a value of `type`, with no expressions in it."""
+    if type == "number":
+        return plain_number(data, site)
+    if type == "point":
+        return plain_point(data, site)
+    if type == "text":
+        return plain_text(data, site)
+    if type == "bool" and isinstance(data, bool):
+        return data
+    if type in ITEM_OF and isinstance(data, list):
+        return [plain_value(item, ITEM_OF[type], site.item(data, i)) for i, item in enumerate(data)]
+    if type == "unit":
+        site.refuse("no unit exists yet when this is read: leave the value out")
+    site.refuse(f"expected {in_words(type)}, not {shown(data)}")
+
+
+def type_of_plain(data: object, site: Site, pair_is: str) -> str:
+    """The type that a written value has. `pair_is` tells what two numbers in a list are."""
+    if isinstance(data, bool):
+        return "bool"
+    if isinstance(data, int | float):
+        return "number"
+    if isinstance(data, str):
+        return "text"
+    if isinstance(data, Map):
+        return "point"
+    if not isinstance(data, list):
+        site.refuse("this needs a value, or a type as in {type: unit}")
+    if not data:
+        return "units"
+    first = type_of_plain(data[0], site.item(data, 0), "point")
+    if first not in LIST_OF:
+        site.refuse(f"a list holds numbers, texts or points, not {in_words(first)}")
+    return pair_is if first == "number" and len(data) == 2 else LIST_OF[first]

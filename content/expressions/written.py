@@ -1,0 +1,62 @@
+"""A field's value, as plain data, an expression or a list of those, compiled to one expression."""
+
+from __future__ import annotations
+
+from content.expressions.compiler import Compiler
+from content.expressions.types import (
+    ITEM_OF,
+    constant,
+    constant_of,
+    plain_point,
+    plain_value,
+    point_parts,
+)
+from content.problems import Broken, shown
+from content.reading.data import Map
+from content.site import Site
+from sim.expressions.base import Constant, Expr
+from sim.expressions.operators import MakeList, MakePoint
+from sim.trees.blackboard import Key
+
+
+def compile_written(data: object, want: str, site: Site) -> Expr:
+    reads: list[Key] = []
+    expr = _compile(data, want, site, reads)
+    expr.reads = list(dict.fromkeys(reads)) if reads else expr.reads
+    return expr
+
+
+def _compile(data: object, want: str, site: Site, reads: list[Key]) -> Expr:
+    if want == "text":
+        # Plain text is far more common than computed text, so it is the latter that is marked.
+        key = data.spelling("expression") if isinstance(data, Map) and len(data) == 1 else None
+        if not isinstance(data, Map) or key is None:
+            return constant(plain_value(data, want, site), want).expr
+        data = str(data[key])
+    if isinstance(data, str):
+        compiler = Compiler(data, site)
+        expr = compiler.compile(want)
+        reads += compiler.reads
+        return expr
+    if want == "point":
+        x, y = (_compile(part, "number", at, reads) for part, at in point_parts(data, site))
+        is_plain = not any(isinstance(part, str) for part, _ in point_parts(data, site))
+        return Constant(plain_point(data, site)) if is_plain else MakePoint(x, y)
+    if want in ITEM_OF and isinstance(data, list):
+        return _compile_list(data, ITEM_OF[want], site, reads)
+    if want in ("unit", "units"):
+        site.refuse(f"expected the name of a unit, or an expression, not {shown(data)}")
+    return constant(plain_value(data, want, site), want).expr
+
+
+def _compile_list(data: list[object], want: str, site: Site, reads: list[Key]) -> Expr:
+    elements = []
+    for index, item in enumerate(data):
+        try:
+            elements.append(_compile(item, want, site.item(data, index), reads))
+        except Broken:
+            continue
+    if len(elements) < len(data):
+        raise Broken
+    values = [constant_of(element) for element in elements]
+    return MakeList(elements) if None in values else Constant(values)

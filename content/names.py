@@ -1,0 +1,99 @@
+"""What the names in an expression mean at one place in a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sim.core.scope import Layout
+from sim.expressions.base import Expr
+from sim.trees.blackboard import Key, SlotKey
+from sim.trees.signals import SignalKind
+
+
+@dataclass(frozen=True)
+class Typed:
+    expr: Expr
+    type: str
+    signal: SignalKind | None = None  # for the type "event"
+
+
+@dataclass(eq=False)
+class Frame:
+    """The slots of one tree or buff. It copies what it uses of the frame that starts it."""
+
+    layout: Layout
+    outer: Frame | None = None
+    nodes: int = 0
+    _captured: dict[SlotKey, SlotKey] = field(default_factory=dict)
+    _it: SlotKey | None = None
+
+    def add_key(self, slot_name: str, name: str, type: str, default: object = None) -> SlotKey:
+        return SlotKey(name, type, self.layout.add(slot_name, default))
+
+    def it(self) -> SlotKey:
+        """Instant nodes never overlap, so they share one slot for the unit in hand."""
+        if self._it is None:
+            self._it = self.add_key("#it", "it", "unit")
+        return self._it
+
+    def reach(self, key: SlotKey, home: Frame) -> SlotKey:
+        if home is self or self.outer is None:
+            return key
+        if key not in self._captured:
+            outer_key = self.outer.reach(key, home)
+            slot_name = "^" + self.outer.layout.names[outer_key.slot]
+            self._captured[key] = self.add_key(slot_name, key.name, key.type_name)
+            self.layout.captures.append((outer_key.slot, self._captured[key].slot))
+        return self._captured[key]
+
+
+@dataclass(frozen=True)
+class Binding:
+    meaning: Typed | None  # None if its declaration is at fault, which has been reported
+    home: Frame | None = None  # for a slot
+    is_writable: bool = False
+
+
+class Names:
+    def __init__(
+        self, frame: Frame, roles: frozenset[str], outer: Names | None, on_client: bool = False
+    ) -> None:
+        self.frame = frame
+        self.roles = roles  # which of caster, holder, target and aim can be set here
+        self.outer = outer
+        self.on_client: bool = on_client or (outer is not None and outer.on_client)
+        self.bindings: dict[str, Binding] = {}
+
+    def inner(self, *roles: str) -> Names:
+        return Names(self.frame, self.roles | set(roles), self)
+
+    def in_new_frame(self, *roles: str) -> Names:
+        return Names(Frame(Layout(), self.frame), self.roles | set(roles), self)
+
+    def bind_key(self, key: Key, signal: SignalKind | None = None, writable: bool = False) -> None:
+        home = self.frame if isinstance(key, SlotKey) else None
+        self.bindings[key.name] = Binding(Typed(key, key.type_name, signal), home, writable)
+
+    def find(self, name: str) -> Binding | None:
+        for names in self._chain():
+            binding = names.bindings.get(name)
+            if binding is None:
+                continue
+            meaning = binding.meaning
+            if meaning is None or binding.home is None or not isinstance(meaning.expr, SlotKey):
+                return binding
+            key = self.frame.reach(meaning.expr, binding.home)
+            return Binding(
+                Typed(key, meaning.type, meaning.signal), self.frame, binding.is_writable
+            )
+        return None
+
+    def known(self) -> list[str]:
+        return [name for names in self._chain() for name in names.bindings]
+
+    def _chain(self) -> Iterator[Names]:
+        names: Names | None = self
+        while names is not None:
+            yield names
+            names = names.outer

@@ -1,0 +1,52 @@
+kind: level
+id: duel
+describe:
+  name: Duel
+  text: A small arena for two, with training dummies. It never ends by itself.
+map:
+  bounds: [[-1500, -1000], [1500, 1000]]
+values:
+  respawn_ms: 5000
+unit_blackboard:
+  home: {type: point}
+  foe: {type: unit}
+seats:
+  - {team: 1, at: [-200, 0], hero: reaver, blackboard: {home: [-200, 0]}}
+  - {team: 2, at: [200, 0], hero: reaver, blackboard: {home: [200, 0]}}
+units:
+  north_dummy: {unit: dummy, team: 0, at: [0, 350], blackboard: {home: [0, 350]}}
+  south_dummy: {unit: dummy, team: 0, at: [0, -350], blackboard: {home: [0, -350]}}
+tree:
+  type: on_event
+  event: unit_died
+  child:
+    type: condition
+    test: has_tag(event.unit, "hero") and is_set(event.unit.home)
+    child:
+      type: fork
+      tree:
+        type: sequence
+        children:
+          - {type: wait, ms: respawn_ms}
+          - {type: revive, units: event.unit, at: event.unit.home}
+bot:
+  type: sequence
+  children:
+    - type: selector
+      children:
+        - type: find_units
+          key: foe
+          radius: 4000
+          visible: true
+          with_tags: [hero]
+          order_by: 1 if has_tag(it, "dummy") else 0
+        - {type: failer, child: {type: wait, ms: 500}}
+    # Fight for a while, and then circle, so that skills are cast from all ranges.
+    - type: succeeder
+      child: {type: time_max, ms: "random(2000, 5000)", child: {type: attack, target: foe}}
+    - type: condition
+      test: foe.alive
+      child:
+        type: time_max
+        ms: 1200
+        child: {type: move_to, to: "rotate(toward(foe, holder, 380), foe, random(-90, 90))"}

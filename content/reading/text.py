@@ -1,0 +1,47 @@
+"""A file's text, however an editor saved it."""
+
+from __future__ import annotations
+
+import codecs
+from pathlib import Path
+
+from content.problems import Mark
+from content.reading.data import Unreadable
+
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, name: str) -> str:
+    try:
+        if not path.is_file():
+            raise Unreadable(Mark(name), "this is not a regular file")
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise Unreadable(Mark(name), f"cannot read the file: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise Unreadable(Mark(name), "the file is larger than the limit of 8 MB")
+    return decode(data, name)
+
+
+def decode(data: bytes, name: str) -> str:
+    """Unicode only. Guessing at a code page could silently change an id."""
+    encoding = next((each for bom, each in _BOMS if data.startswith(bom)), None)
+    if encoding is None and data[:2].count(0) == 1:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        column = error.start - data.rfind(b"\n", 0, error.start)
+        message = f"the text is not {(encoding or 'utf-8').upper()}: save the file as UTF-8"
+        raise Unreadable(Mark(name, line, column), message) from None
+    # DOS tools end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,1 @@
+"""Designers' tests: running scenarios and reporting on them."""

@@ -1,0 +1,41 @@
+"""A compiled scenario: a level of its own, and what happens in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from content.expressions.compiler import Comparison
+from content.problems import Mark
+from sim.commands import Command
+from sim.expressions.base import Expr
+from sim.level.definition import LevelDefinition
+
+
+@dataclass(frozen=True)
+class Expectation:
+    text: str
+    mark: Mark
+    test: Expr
+    comparisons: list[Comparison]
+
+
+@dataclass(frozen=True)
+class Step:
+    at_ms: float
+    mark: Mark
+    commands: list[Command]
+    rejected: str | None
+    expectations: list[Expectation]
+
+
+@dataclass(frozen=True)
+class Scenario:
+    id: str
+    mark: Mark
+    level: LevelDefinition
+    seed: int
+    bots: bool
+    steps: list[Step]
+    until_ms: float
+    expect_log: list[tuple[float, str]] | None
+    log_mark: Mark

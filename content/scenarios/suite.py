@@ -1,0 +1,87 @@
+"""Finding the scenarios under some paths, and reporting on them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from content.loader import Loaded, load
+from content.problems import ContentError, printable
+from content.scenarios.runner import Outcome, run_scenario
+from content.sources import content_files, locate, manifest_of
+
+
+def _enclosing_pack(path: Path) -> Path | None:
+    for folder in (path, *Path(os.path.abspath(path)).parents):
+        if manifest_of(folder) is not None:
+            return folder if path.is_absolute() else Path(os.path.relpath(folder))
+    return None
+
+
+def _packs_under(path: Path) -> dict[Path, Path | None]:
+    """Each pack to load, with the part of it to run, or None for all."""
+    pack = _enclosing_pack(path) if os.path.exists(path) else None
+    if pack is not None:
+        return {pack: None if manifest_of(path) else path}
+    if not path.is_dir():
+        return {path: None}
+    return {_enclosing_pack(file) or file: None for file in content_files(path)}
+
+
+def run_paths(paths: Iterable[str]) -> Iterator[Outcome]:
+    """A pack that can't be loaded counts as one failure. A file within a pack runs in that pack."""
+    loaded: dict[Path, Loaded | None] = {}
+    done: set[tuple[Path, str]] = set()
+    for given in paths:
+        for pack, part in _packs_under(locate(given)).items():
+            key = pack.resolve()
+            if key not in loaded:
+                try:
+                    loaded[key] = load(pack)
+                except ContentError as error:
+                    loaded[key] = None
+                    yield Outcome(str(pack), str(pack), str(error).splitlines())
+            content = loaded[key]
+            if content is None:
+                continue
+            for scenario in content.scenarios:
+                if (key, scenario.id) not in done and _lies_in(scenario.mark.file, part, pack):
+                    done.add((key, scenario.id))
+                    yield run_scenario(content.pack, scenario)
+
+
+def _lies_in(file: str, part: Path | None, pack: Path) -> bool:
+    if part is None:
+        return True
+    # A built-in pack's files are named from the folder above it.
+    found = Path(file) if os.path.exists(file) else pack.resolve().parent / file
+    return found.resolve().is_relative_to(part.resolve())
+
+
+def junit_report(outcomes: list[Outcome]) -> bytes:
+    totals = {
+        "tests": str(len(outcomes)),
+        "failures": str(sum(bool(outcome.failures) for outcome in outcomes)),
+        "errors": "0",
+        "time": f"{sum(outcome.seconds for outcome in outcomes):.3f}",
+    }
+    root = ElementTree.Element("testsuites", totals)
+    suite = ElementTree.SubElement(root, "testsuite", totals, name="tickwood")
+    for outcome in outcomes:
+        case = ElementTree.SubElement(
+            suite,
+            "testcase",
+            name=printable(outcome.id),
+            classname=printable(outcome.file),
+            time=f"{outcome.seconds:.3f}",
+        )
+        if outcome.failures:
+            failure = ElementTree.SubElement(case, "failure", message=outcome.failures[0])
+            failure.text = "\n".join(outcome.failures)
+        if outcome.notes:
+            ElementTree.SubElement(case, "system-out").text = "\n".join(outcome.notes)
+    ElementTree.indent(root)
+    report: bytes = ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return report

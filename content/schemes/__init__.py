@@ -1,0 +1,1 @@
+"""What designers may write. Importing a scheme's module registers it."""

@@ -1,0 +1,90 @@
+"""The `buff` document."""
+
+from __future__ import annotations
+
+from content.names import Frame, Names
+from content.schemes.declarations import Keys, bind_keys
+from content.schemes.documents import Description, DocumentScheme
+from content.schemes.fields import AppliedBuff, EventName, Flag, ListOf, Number, Part, Text, Word
+from content.schemes.nodes import EffectField, TreeField
+from content.site import Site
+from sim.combat.buff_definition import EMITTED_FIELDS, STACKINGS, SYNCS, BuffDefinition
+from sim.core.limits import MAX_STACKS
+from sim.trees.signals import SignalKind
+
+
+class BuffDescription(Description):
+    """What clients show of a buff."""
+
+    label = "buff description"
+    harmful = Flag("Whether it is bad for its holder.", False)
+    hidden = Flag("Whether it gets no icon.", False)
+
+
+class EmittedEvent(EventName):
+    def export(self, data: object, site: Site) -> SignalKind:
+        kind = super().export(data, site)
+        if not kind.fields.items() <= EMITTED_FIELDS.items():
+            site.refuse(f"a buff's event has only source, target and stacks, unlike {kind.name!r}")
+        site.catalog.sent.add(kind)
+        return kind
+
+
+class BuffDocument(DocumentScheme):
+    """Anything that sits on a unit. It may also stand under a skill's `buffs`."""
+
+    kind = "buff"
+    label = "a buff"
+    roles = ("caster", "holder", "target")
+    describe = Part(BuffDescription, "For clients.", {})
+    blackboard = Keys("Keys of each instance, which `add_buff` can set with `with`.")
+    duration_ms = Number(
+        "Left out, it lasts until removed. With 0 it is instant.", low=0
+    ).optional()
+    max_stacks = Number("The cap.", 1, low=1, high=MAX_STACKS)
+    stacking = Word(STACKINGS, "What applying it again does.", "refresh")
+    per_caster = Flag("Whether each caster has an instance of its own.", True)
+    survives_death = Flag("Whether it stays on the dead, and can be added to them.", False)
+    sync = Word(SYNCS, "Who is told of it.", "all")
+    tags = ListOf(Text(), "For `dispel` and `immunity`.", [])
+    effects = ListOf(EffectField(), "What it does.", [])
+    links = ListOf(AppliedBuff(), "Applied after it, each with one stack and its own life.", [])
+    emits = ListOf(
+        EmittedEvent(),
+        "Events that its caster and holder hear on each application, with `source`, `target` "
+        "and `stacks`. Naming one here declares it.",
+        [],
+    )
+    tree = TreeField("Loops while the buff is on.").optional()
+    on_added = TreeField("Runs when a new instance is added.").optional()
+    on_stacked = TreeField("Runs when it is applied again.").optional()
+    on_expired = TreeField("Runs when its time is up.").optional()
+    on_removed = TreeField("Runs when it goes, for any reason.").optional()
+
+    def declare(self) -> None:
+        super().declare()
+        self.definition = BuffDefinition(self.id)
+        self.site.register(self.definition)
+        self.site.catalog.pack.buffs[self.id] = self.definition
+        names = Names(Frame(self.definition.layout), frozenset(self.roles), self.value_names)
+        self.slot_keys = bind_keys(self.early("blackboard"), names)
+        self.site = self.site.seeing(names)
+
+    def emitted_names(self) -> list[str]:
+        written = self.written("emits")
+        listed = written if isinstance(written, list) else [written]
+        return [name for name in listed if isinstance(name, str)]
+
+    def fill(self) -> None:
+        buff = self.definition
+        buff.links = self.links
+        for name in (
+            *("duration_ms", "max_stacks", "stacking", "per_caster", "survives_death", "sync"),
+            *("tags", "emits", "tree", "on_added", "on_stacked", "on_expired", "on_removed"),
+        ):
+            setattr(buff, name, getattr(self, name))
+        describe = self.describe
+        flags = {"harmful": describe.harmful, "hidden": describe.hidden}
+        buff.describe = {**describe.shown(self.id), **flags}
+        for effect in self.effects:
+            buff.add_effect(effect)

@@ -1,0 +1,93 @@
+"""The names that a document declares: values, keys and events."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from content.expressions import lookup, types
+from content.names import Binding, Names, Typed
+from content.problems import Broken, Mark
+from content.reading.data import Map
+from content.schemes.fields import entries
+from content.schemes.scheme import Field
+from content.site import Site
+from sim.trees.blackboard import SlotKey
+
+
+@dataclass(frozen=True)
+class Declaration:
+    type: str  # "" if it is at fault
+    value: object
+    mark: Mark
+
+    def as_constant(self) -> Typed | None:
+        return types.constant(self.value, self.type) if self.type else None
+
+
+class Declarations(Field[dict[str, Declaration]]):
+    """A fault in one leaves it declared, so that its uses aren't reported too."""
+
+    def __init__(self, help: str) -> None:
+        super().__init__(help, {})
+        self.is_early = True
+
+    def export(self, data: object, site: Site) -> dict[str, Declaration]:
+        declared = {}
+        for name, value, at in entries(data, site):
+            try:
+                declared[name] = Declaration(*self.declare(value, at), at.mark)
+            except Broken:
+                declared[name] = Declaration("", None, at.mark)
+        return declared
+
+    def declare(self, data: object, site: Site) -> tuple[str, object]:
+        raise NotImplementedError
+
+
+class Values(Declarations):
+    takes = "mapping of name to plain value"
+
+    def declare(self, data: object, site: Site) -> tuple[str, object]:
+        if data is None or data == []:
+            site.refuse("this value is empty")
+        type = types.type_of_plain(data, site, pair_is="numbers")
+        return type, types.plain_value(data, type, site)
+
+
+class Keys(Declarations):
+    takes = "mapping of name to default, or to {type, default}"
+
+    def declare(self, data: object, site: Site) -> tuple[str, object]:
+        if not isinstance(data, Map) or (key := data.spelling("type")) is None:
+            type = types.type_of_plain(data, site, pair_is="point")
+            return type, types.plain_value(data, type, site)
+        for other in data:
+            lookup.word(other, ("type", "default"), "field", site.at(other, data.key_marks[other]))
+        type = _type_word(data[key], site.entry(data, key))
+        default = data.field("default")
+        return type, None if default is None else types.plain_value(default, type, site)
+
+
+class Events(Declarations):
+    """Each declaration's value is the event's fields."""
+
+    takes = "mapping of name to {field: type}"
+
+    def declare(self, data: object, site: Site) -> tuple[str, object]:
+        return "event", {name: _type_word(type, at) for name, type, at in entries(data, site)}
+
+
+def _type_word(data: object, site: Site) -> str:
+    return lookup.word(types.plain_text(data, site), types.KEY_TYPES, "type", site)
+
+
+def bind_keys(keys: dict[str, Declaration], names: Names, prefix: str = "") -> dict[str, SlotKey]:
+    """Give each key a slot in the frame of `names`."""
+    bound = {}
+    for name, declared in keys.items():
+        if declared.type:
+            bound[name] = names.frame.add_key(prefix + name, name, declared.type, declared.value)
+            names.bind_key(bound[name], writable=True)
+        else:
+            names.bindings[name] = Binding(None)
+    return bound

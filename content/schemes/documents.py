@@ -1,0 +1,137 @@
+"""What all documents share, and the two simplest: `pack` and `tree`."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from content.names import Binding, Frame, Names
+from content.problems import fold
+from content.schemes.declarations import Declaration, Events, Keys, Values, bind_keys
+from content.schemes.fields import Flag, Integer, MapOf, Part, PlainNumber, Text
+from content.schemes.nodes import Child, finish_tree
+from content.schemes.scheme import REQUIRED, Field, Scheme
+from content.site import Site
+from content.sources import PACK_FORMAT
+from sim.core.scope import Layout
+from sim.expressions.names import ENTITY_NUMBERS, RELATIVES, UNIT_NUMBERS
+from sim.trees.blackboard import SlotKey
+from sim.trees.definition import TreeDefinition
+
+ALL_ROLES = ("caster", "holder", "target", "aim")
+
+
+class Description(Scheme):
+    """What clients and editors show."""
+
+    label = "description"
+    name = Text("Its display name.", "")
+    text = Text("What it does, in words.", "")
+    icon = Text("What the client knows its picture by.", "")
+
+    def shown(self, id: str) -> dict[str, object]:
+        return {"name": self.name or id, "text": self.text, "icon": self.icon}
+
+
+class RootTree(Field[TreeDefinition]):
+    """A tree that the game starts, so it has keys of its own and captures nothing."""
+
+    takes = "tree"
+
+    def __init__(self, help: str, *roles: str, on_client: bool = False) -> None:
+        super().__init__(help, REQUIRED)
+        self.roles = frozenset(roles)
+        self.on_client = on_client
+
+    def export(self, data: object, site: Site) -> TreeDefinition:
+        names = Names(Frame(Layout()), self.roles | site.names.roles, site.names, self.on_client)
+        document = site.catalog.documents.get((site.owner.kind, site.owner.id))
+        bind_keys({} if document is None else document.declared_keys(), names)
+        return finish_tree(Child().export(data, site.seeing(names)), names, site)
+
+
+class DocumentScheme(Scheme):
+    """Compiled in three passes over the pack: `declare`, `export_fields` and `fill`."""
+
+    ignored = ("kind", "id", "editor")
+    kind: ClassVar[str] = ""
+    roles: ClassVar[tuple[str, ...]] = ()  # those of its fields outside trees
+
+    values = Values("Its tunable numbers, texts and points, by name.")
+    events = Events("Events that its trees send. Their names are pack-wide.")
+    unit_blackboard = Keys("Keys that every unit has. Their names are pack-wide.")
+
+    def __init__(self, data: object, site: Site, id: str) -> None:
+        super().__init__(data, site)
+        self.id = id
+        self.value_names = site.names
+        self.slot_keys: dict[str, SlotKey] = {}
+
+    def early(self, name: str) -> dict[str, Declaration]:
+        """One of the declaring fields, or nothing if it is at fault."""
+        declared: dict[str, Declaration] = vars(self).get(name, {})
+        return declared
+
+    def declared_keys(self) -> dict[str, Declaration]:
+        """The keys of which each of its trees gets its own."""
+        return {}
+
+    def declare(self) -> None:
+        """Make what other documents can refer to."""
+        self.export_fields(early=True)
+        self.value_names = Names(self.site.names.frame, frozenset(self.roles), self.site.names)
+        for name, value in self.early("values").items():
+            self.value_names.bindings[name] = Binding(value.as_constant())
+            if name in self.early("blackboard"):
+                self.site.error(f"{name!r} is both a value and a key", value.mark)
+        self.site = self.site.seeing(self.value_names)
+
+    def fill(self) -> None:
+        """Write the exported fields into the definition. Raises `Broken` if one is missing."""
+
+
+class TreeDocument(DocumentScheme):
+    """A tree for `subtree` nodes to run."""
+
+    kind = "tree"
+    label = "a tree"
+    describe = Part(Description, "For editors.", {})
+    blackboard = Keys("Its keys, which `with` can set.")
+    tree = RootTree("The tree.", *ALL_ROLES)
+
+    def declared_keys(self) -> dict[str, Declaration]:
+        return self.early("blackboard")
+
+    def site_for(self, name: str, site: Site) -> Site:
+        site.subtrees = (self.id,)
+        return site
+
+
+class Resource(Scheme):
+    """A resource, which brings the stats `max_NAME` and `NAME_regen`."""
+
+    label = "resource"
+    starts_full = Flag("Whether units spawn and revive with all of it.", True)
+
+
+class PackDocument(Scheme):
+    """A pack's manifest, in `pack.yaml`."""
+
+    ignored = DocumentScheme.ignored
+    label = "a pack"
+    format = Integer("The version of the content format.", low=1, high=PACK_FORMAT)
+    extends = Text("`arena`, or the path of another pack, whose documents it gets.").optional()
+    describe = Part(Description, "For clients.", {})
+    stats = MapOf(PlainNumber(), "More stats, each with its default.")
+    resources = MapOf(Part(Resource), "More resources.")
+
+    def fill(self) -> None:
+        table = self.site.catalog.pack.stats
+        taken = {fold(name) for name in (*UNIT_NUMBERS, *ENTITY_NUMBERS, *RELATIVES, "x", "y")}
+        for name in (*self.stats, *self.resources):
+            if fold(name) in taken or not name.isidentifier():
+                self.site.error(f"{name!r} cannot be the name of a stat or resource")
+        for name, resource in self.resources.items():
+            if name != "gold":
+                table.add_resource(name, resource.starts_full, 0.0)
+        for name, default in self.stats.items():
+            table.add_stat(name, default)

@@ -1,0 +1,346 @@
+"""The kinds of field, less those that hold nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+from content.expressions import lookup, types
+from content.expressions.written import compile_written
+from content.problems import Broken, shown, suggestion
+from content.reading.data import Map
+from content.schemes.scheme import REQUIRED, Field, Scheme
+from content.site import Site
+from sim.combat.buff_definition import BuffDefinition
+from sim.combat.skill_definition import SkillDefinition
+from sim.core.geometry import Point
+from sim.expressions.base import Constant, Expr
+from sim.trees.blackboard import Assignment, Key
+from sim.trees.signals import SYNCED_SIGNALS, SignalKind
+from sim.units.definition import UnitDefinition
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Scheme)
+
+
+class Raw(Field[object]):
+    """Left as written, for its scheme to compile once it knows the type."""
+
+    takes = "any"
+
+    def export(self, data: object, site: Site) -> object:
+        return data
+
+
+class Text(Field[str]):
+    takes = "text"
+
+    def export(self, data: object, site: Site) -> str:
+        return types.plain_text(data, site)
+
+
+class Flag(Field[bool]):
+    takes = "true or false"
+
+    def export(self, data: object, site: Site) -> bool:
+        return types.plain_value(data, "bool", site) is True
+
+
+class Ranged(Field[T]):
+    def __init__(
+        self,
+        help: str = "",
+        default: object = REQUIRED,
+        *,
+        low: float | None = None,
+        high: float | None = None,
+    ) -> None:
+        super().__init__(help, default)
+        self.low = low
+        self.high = high
+
+    def check_range(self, number: float, site: Site) -> None:
+        what = f"`{self.name}`" if self.name else "this"
+        if self.low is not None and number < self.low:
+            site.refuse(f"{what} is {number:g}, and must be at least {self.low:g}")
+        if self.high is not None and number > self.high:
+            site.refuse(f"{what} is {number:g}, and must be at most {self.high:g}")
+
+
+class PlainNumber(Ranged[float]):
+    """Known at load: a number, or the name of a value."""
+
+    takes = "plain number"
+
+    def export(self, data: object, site: Site) -> float:
+        number = types.constant_of(compile_written(data, "number", site))
+        if not isinstance(number, float):
+            site.refuse(f"expected a plain number or the name of a value, not {shown(data)}")
+        self.check_range(number, site)
+        return number
+
+
+class Integer(Ranged[int]):
+    takes = "whole number"
+
+    def export(self, data: object, site: Site) -> int:
+        number = types.plain_number(data, site)
+        if not number.is_integer():
+            site.refuse(f"expected a whole number, not {shown(data)}")
+        self.check_range(number, site)
+        return int(number)
+
+
+class PlainPoint(Field[Point]):
+    takes = "plain point"
+
+    def export(self, data: object, site: Site) -> Point:
+        return types.plain_point(data, site)
+
+
+class Word(Field[str]):
+    def __init__(self, choices: Iterable[str], help: str = "", default: object = REQUIRED) -> None:
+        super().__init__(help, default)
+        self.choices = tuple(choices)
+        self.takes = ", ".join(f"`{choice}`" for choice in self.choices)
+
+    def export(self, data: object, site: Site) -> str:
+        what = f"`{self.name}`" if self.name else "word"
+        return lookup.word(types.plain_text(data, site), self.choices, what, site)
+
+
+class Expression(Field[Expr]):
+    def export(self, data: object, site: Site) -> Expr:
+        return compile_written(data, self.takes, site)
+
+
+class Number(Ranged[Expr]):
+    """The range is checked where the number is known at load."""
+
+    takes = "number"
+
+    def export(self, data: object, site: Site) -> Expr:
+        expr = compile_written(data, "number", site)
+        if isinstance(number := types.constant_of(expr), float):
+            self.check_range(number, site)
+        return expr
+
+
+class Test(Expression):
+    takes = "bool"
+
+
+class Position(Expression):
+    takes = "point"
+
+
+class Positions(Expression):
+    takes = "points"
+
+
+class OneUnit(Expression):
+    takes = "unit"
+
+
+class Units(Expression):
+    takes = "units"
+
+
+class ComputedText(Expression):
+    takes = "text"
+
+
+class RegionName(ComputedText):
+    def export(self, data: object, site: Site) -> Expr:
+        expr = super().export(data, site)
+        if isinstance(name := types.constant_of(expr), str):
+            lookup.note_place("region", name, site)
+        return expr
+
+
+class ListOf(Field[list[T]], Generic[T]):
+    """One item may stand without brackets, unless items are lists themselves."""
+
+    def __init__(
+        self, item: Field[T], help: str = "", default: object = REQUIRED, *, at_least: int = 0
+    ) -> None:
+        super().__init__(help, default)
+        self.item = item
+        self.at_least = at_least
+        self.takes = f"list of {item.takes}"
+
+    def export(self, data: object, site: Site) -> list[T]:
+        items = data if isinstance(data, list) else [data]
+        if len(items) < self.at_least:
+            site.refuse(f"this list has {len(items)} items, and needs at least {self.at_least}")
+        exported = []
+        for index, item in enumerate(items):
+            try:
+                exported.append(self.item.export(item, site.item(data, index)))
+            except Broken:
+                continue
+        if len(exported) < len(items):
+            raise Broken
+        return exported
+
+
+class MapOf(Field[dict[Any, T]], Generic[T]):
+    def __init__(self, value: Field[T], help: str = "", key: Field[Any] | None = None) -> None:
+        super().__init__(help, {})
+        self.value = value
+        self.key = key or Text()
+        self.takes = f"mapping of {'name' if key is None else key.takes} to {value.takes}"
+
+    def export(self, data: object, site: Site) -> dict[Any, T]:
+        exported: dict[Any, T] = {}
+        is_whole = True
+        for name, value, at in entries(data, site):
+            try:
+                assert isinstance(data, Map)
+                key = self.key.export(name, site.at(name, data.key_marks[name]))
+                if key in exported:
+                    site.refuse(f"{name!r} is given twice", data.key_marks[name])
+                exported[key] = self.value.export(value, at)
+            except Broken:
+                is_whole = False
+        if not is_whole:
+            raise Broken
+        return exported
+
+
+def entries(data: object, site: Site) -> list[tuple[str, object, Site]]:
+    if data is None or data == {}:
+        return []
+    if not isinstance(data, Map):
+        site.refuse(f"expected a mapping, not {shown(data)}")
+    return [(name, value, site.entry(data, name)) for name, value in data.items()]
+
+
+class Part(Field[S], Generic[S]):
+    def __init__(self, scheme: type[S], help: str = "", default: object = REQUIRED) -> None:
+        super().__init__(help, default)
+        self.scheme = scheme
+        self.takes = scheme.label
+
+    def export(self, data: object, site: Site) -> S:
+        return self.scheme.read(Map(site.mark) if data == {} else data, site)
+
+
+class StatName(Field[int]):
+    takes = "stat"
+
+    def export(self, data: object, site: Site) -> int:
+        stats = site.catalog.pack.stats.index
+        return stats[lookup.word(types.plain_text(data, site), stats, "stat", site)]
+
+
+class ResourceName(Field[int]):
+    takes = "resource"
+
+    def export(self, data: object, site: Site) -> int:
+        resources = site.catalog.pack.stats.resource_index
+        return resources[lookup.word(types.plain_text(data, site), resources, "resource", site)]
+
+
+class BuffId(Field[BuffDefinition]):
+    takes = "buff id"
+
+    def export(self, data: object, site: Site) -> BuffDefinition:
+        return lookup.document("buff", types.plain_text(data, site), site.catalog.pack.buffs, site)
+
+
+class AppliedBuff(BuffId):
+    """Counts as a use, for the check that finds buffs which are never applied."""
+
+    def export(self, data: object, site: Site) -> BuffDefinition:
+        buff = super().export(data, site)
+        site.catalog.used.add(("buff", buff.id))
+        return buff
+
+
+class SkillId(Field[SkillDefinition]):
+    takes = "skill id"
+
+    def export(self, data: object, site: Site) -> SkillDefinition:
+        skills = site.catalog.pack.skills
+        return lookup.document("skill", types.plain_text(data, site), skills, site)
+
+
+class UnitId(Field[UnitDefinition]):
+    takes = "unit id"
+
+    def export(self, data: object, site: Site) -> UnitDefinition:
+        return lookup.document("unit", types.plain_text(data, site), site.catalog.pack.units, site)
+
+
+class EventName(Field[SignalKind]):
+    takes = "event"
+
+    def export(self, data: object, site: Site) -> SignalKind:
+        name = types.plain_text(data, site)
+        if site.names.on_client:
+            return lookup.document("synced event", name, SYNCED_SIGNALS, site)
+        kind = site.catalog.event(name, site.owner.layer)
+        if kind is None:
+            known = site.catalog.event_names(site.owner.layer)
+            site.refuse(f"event {name!r} is not declared under `events`{suggestion(name, known)}")
+        return kind
+
+
+class AwaitedEvent(EventName):
+    def export(self, data: object, site: Site) -> SignalKind:
+        kind = super().export(data, site)
+        if site.is_own and not site.names.on_client:
+            site.catalog.awaited.append((kind, site.mark))
+        return kind
+
+
+class KeyName(Field[Key]):
+    """A key that the node writes."""
+
+    def __init__(self, help: str = "", *of_types: str) -> None:
+        super().__init__(help)
+        self.of_types = of_types
+        self.takes = f"key ({' or '.join(of_types)})" if of_types else "key"
+
+    def export(self, data: object, site: Site) -> Key:
+        key = lookup.look_up_key(types.plain_text(data, site), site, to_write=True)
+        if self.of_types and key.type_name not in self.of_types:
+            wanted = " or ".join(map(types.in_words, self.of_types))
+            site.refuse(f"key {key.name!r} holds {types.in_words(key.type_name)}, not {wanted}")
+        return key
+
+
+def assignment(key: Key, data: object, site: Site) -> Assignment:
+    return Assignment(
+        key, Constant(None) if data is None else compile_written(data, key.type_name, site)
+    )
+
+
+class UnitKeyValues(Field[list[Assignment]]):
+    takes = "mapping of unit key to value"
+
+    def __init__(self, help: str = "") -> None:
+        super().__init__(help, {})
+
+    def export(self, data: object, site: Site) -> list[Assignment]:
+        return [
+            assignment(lookup.unit_key(name, at), value, at)
+            for name, value, at in entries(data, site)
+        ]
+
+
+class PlainUnitKeyValues(Field[dict[str, object]]):
+    """Exported by key id."""
+
+    takes = "mapping of unit key to plain value"
+
+    def __init__(self, help: str = "") -> None:
+        super().__init__(help, {})
+
+    def export(self, data: object, site: Site) -> dict[str, object]:
+        values = {}
+        for name, value, at in entries(data, site):
+            key = lookup.unit_key(name, at)
+            values[key.id] = types.plain_value(value, key.type_name, at)
+        return values

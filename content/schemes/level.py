@@ -1,0 +1,243 @@
+"""The `level` document."""
+
+from __future__ import annotations
+
+from content.expressions import lookup
+from content.names import Binding
+from content.reading.data import Map
+from content.schemes.declarations import Keys
+from content.schemes.documents import Description, DocumentScheme, RootTree
+from content.schemes.fields import (
+    AppliedBuff,
+    Flag,
+    Integer,
+    ListOf,
+    MapOf,
+    Part,
+    PlainNumber,
+    PlainPoint,
+    PlainUnitKeyValues,
+    Text,
+    UnitId,
+)
+from content.schemes.nodes import NODES, LevelActionScheme
+from content.schemes.scheme import Field, Scheme
+from content.schemes.unit import Placed
+from content.site import Site
+from sim.core.geometry import Point
+from sim.core.limits import MAX_TEAM, MAX_UNITS
+from sim.level.center import MAX_POOL_CAPACITY
+from sim.level.definition import Item, LevelDefinition, PoolSize, Region, SeatDefinition
+from sim.level.event import TickEvent
+from sim.match import MAX_TICK_RATE
+from sim.trees.blackboard import LevelKey
+from sim.world.ground import Ground
+from sim.world.polygon import Polygon
+
+_MAX_CORNERS = 4000
+
+
+class Outline(Field[Polygon]):
+    takes = "polygon (a list of points)"
+
+    def export(self, data: object, site: Site) -> Polygon:
+        return Polygon(ListOf(PlainPoint(), at_least=3).export(data, site))
+
+
+class TickEventType(Field[str]):
+    takes = "level action"
+
+    def export(self, data: object, site: Site) -> str:
+        pooled = [
+            scheme.type_name
+            for scheme in NODES.values()
+            if issubclass(scheme, LevelActionScheme) and issubclass(scheme.event_class, TickEvent)
+        ]
+        return lookup.word(str(data), pooled, "pooled action", site)
+
+
+class TeamKey(Field[int]):
+    takes = "team"
+
+    def export(self, data: object, site: Site) -> int:
+        is_digits = isinstance(data, str) and data.isascii() and data.isdigit() and len(data) < 9
+        return Integer(low=0, high=MAX_TEAM).export(int(str(data)) if is_digits else data, site)
+
+
+class Pool(Scheme):
+    """The pool of one type of tick event."""
+
+    label = "pool"
+    capacity = Integer("How many can run at once, at first.", 4, low=0, high=MAX_POOL_CAPACITY)
+    expandable = Flag("Whether it grows, by 4 at a time, up to 1,024.", True)
+
+
+class LevelMap(Scheme):
+    """The ground. Units keep their centres 40 cm from walls."""
+
+    label = "map"
+    bounds = ListOf(PlainPoint(), "Two opposite corners.", [[-10000, -10000], [10000, 10000]])
+    walls = ListOf(Outline(), "They stop walking and sight.", [])
+    brush = ListOf(Outline(), "Who stands in one is seen only from within it.", [])
+
+    def ground(self) -> Ground:
+        if len(self.bounds) != 2:
+            self.site.refuse("`bounds` takes two points", self.mark_of("bounds"))
+        if sum(len(each.corners) for each in self.walls + self.brush) > _MAX_CORNERS:
+            self.site.refuse(f"a map may have at most {_MAX_CORNERS:,} corners")
+        a, b = self.bounds
+        low, high = Point(min(a.x, b.x), min(a.y, b.y)), Point(max(a.x, b.x), max(a.y, b.y))
+        return Ground(low, high, self.walls, self.brush)
+
+
+class RegionScheme(Scheme):
+    """A named area: a circle or a polygon."""
+
+    label = "region"
+    at = PlainPoint("A circle's centre.").optional()
+    radius = PlainNumber("Its radius.", 0, low=0)
+    points = Outline("Or: a polygon.").optional()
+
+    def region(self) -> Region:
+        self.need_one_of("at", "points")
+        center = self.at if self.points is None else self.points.center
+        assert center is not None
+        return Region(center, self.radius, self.points)
+
+
+class SeatScheme(Scheme):
+    """A place for a player or a bot."""
+
+    label = "seat"
+    team = Integer("Its team.", low=1, high=MAX_TEAM)
+    at = PlainPoint("Where its hero appears.")
+    hero = UnitId("Unless the player asks for another. By default one is drawn.").optional()
+    blackboard = PlainUnitKeyValues("Values for its hero's unit keys.")
+
+
+class Progression(Scheme):
+    """How seats' heroes start and grow. Each level gained gives a skill point."""
+
+    label = "progression"
+    starting_level = Integer("Their first level.", 1, low=1, high=1000)
+    starting_rank = Integer("Of every skill. With 0 they get a point a level.", 1, low=0, high=1)
+    starting_gold = PlainNumber("Their first gold.", 0, low=0)
+    experience = ListOf(PlainNumber(low=1), "What it takes to leave each level.", [])
+
+
+class Shop(Scheme):
+    """Items are buffs that last. A unit may hold one of each."""
+
+    label = "shop"
+    items = MapOf(PlainNumber(low=0), "Their prices in gold.", AppliedBuff())
+    slots = Integer("How many a unit may hold.", 6, low=0, high=100)
+    regions = MapOf(Text(), "Where each team's living may buy; by default anywhere.", TeamKey())
+
+
+class Stage(DocumentScheme):
+    """What levels and scenarios share: a blackboard, named units and pools."""
+
+    blackboard = Keys("Level keys.")
+    units = MapOf(Part(Placed), "Units that stand at the start. Each name is a level key.")
+    pools = MapOf(Part(Pool), "Sizes of the level event pools.", TickEventType())
+    tick_rate = Integer("Ticks a second; by default 30.", low=1, high=MAX_TICK_RATE).optional()
+
+    def declare(self) -> None:
+        super().declare()
+        self.level_keys: dict[str, LevelKey] = {}
+        for name, declared in self.early("blackboard").items():
+            if declared.type:
+                self.level_keys[name] = LevelKey(name, declared.type, declared.value)
+            else:
+                self.value_names.bindings[name] = Binding(None)
+        units = self.written("units")
+        if isinstance(units, Map):
+            for name in units:
+                if name in self.level_keys:
+                    self.site.error(f"{name!r} is both a unit and a key", units.key_marks[name])
+                self.level_keys[name] = LevelKey(name, "unit", None)
+        for key in self.level_keys.values():
+            self.value_names.bind_key(key, writable=True)
+
+    def stage(self, level: LevelDefinition, is_passive: bool) -> None:
+        """Add the keys, units and pools to `level`, whose seats are in place."""
+        level.keys = {**level.keys, **self.level_keys}
+        sizes = {
+            name: PoolSize(pool.capacity, pool.expandable) for name, pool in self.pools.items()
+        }
+        level.pools = {**level.pools, **sizes}
+        level.tick_rate = self.tick_rate or level.tick_rate
+        level.placements = level.placements.copy()
+        if len(self.units) > MAX_UNITS:
+            self.site.refuse(f"more than {MAX_UNITS:,} units", self.mark_of("units"))
+        for name, placed in self.units.items():
+            placement = placed.placement()
+            placement.id = len(level.seats) + len(level.placements) + 1
+            placement.thinks = not is_passive
+            placement.keeps_corpse = placement.keeps_corpse or is_passive
+            level.placements.append((placement, self.level_keys[name]))
+            _check_footing(level, placed.at, placed)
+
+
+def _check_footing(level: LevelDefinition, at: Point, scheme: Scheme) -> None:
+    if not level.ground.is_walkable(at.x, at.y):
+        message = f"{at} is in a wall or off the map; the nearest free point will be used"
+        scheme.site.warn(message, scheme.mark_of("at"))
+
+
+class LevelDocument(Stage):
+    """A map, its seats and its rules."""
+
+    kind = "level"
+    label = "a level"
+    describe = Part(Description, "For clients.", {})
+    map = Part(LevelMap, "The ground.", {})
+    regions = MapOf(Part(RegionScheme), "Named areas.")
+    routes = MapOf(ListOf(PlainPoint(), at_least=1), "Named lists of points.")
+    seats = ListOf(Part(SeatScheme), "The n-th seat's hero has the unit id n.", [])
+    heroes = ListOf(UnitId(), "Who may be played; by default all heroes.", at_least=1).optional()
+    fog = Flag("Whether each team sees only what its units see.", False)
+    crowding = Flag("Whether a unit that stops on another steps aside.", True)
+    regeneration = Flag("Whether the `_regen` stats act, once a second.", True)
+    progression = Part(Progression, "Levels, ranks and gold.", {})
+    shop = Part(Shop, "Items.", {})
+    tree = RootTree("Its rules. It runs once, from the first tick.").optional()
+    bot = RootTree("Loops on each living hero that a bot plays.", "caster", "holder").optional()
+
+    def declare(self) -> None:
+        super().declare()
+        self.definition = LevelDefinition(self.id)
+        self.site.register(self.definition)
+        self.site.catalog.pack.levels[self.id] = self.definition
+
+    def fill(self) -> None:
+        level = self.definition
+        level.regions = {name: each.region() for name, each in self.regions.items()}
+        for name in ("routes", "fog", "crowding", "regeneration", "tree", "bot"):
+            setattr(level, name, getattr(self, name))
+        for name, value in self.progression.exported().items():
+            setattr(level, name, value)
+        level.describe = self.describe.shown(self.id)
+        level.ground = self.map.ground()
+        self._fill_seats(level)
+        self._fill_shop(level)
+        self.stage(level, is_passive=False)
+
+    def _fill_seats(self, level: LevelDefinition) -> None:
+        units = self.site.catalog.pack.units.values()
+        heroes = self.heroes or [unit for unit in units if "hero" in unit.tags and unit.skills]
+        named = [seat.hero for seat in self.seats if seat.hero is not None]
+        level.heroes = sorted({*heroes, *named}, key=lambda hero: hero.id)
+        for seat in self.seats:
+            level.seats.append(SeatDefinition(seat.team, seat.at, seat.hero, seat.blackboard))
+            _check_footing(level, seat.at, seat)
+        if self.seats and not level.heroes:
+            self.site.refuse("this level has seats, but no hero to play", self.mark_of("seats"))
+
+    def _fill_shop(self, level: LevelDefinition) -> None:
+        shop = self.shop
+        level.items = {buff.id: Item(buff, cost) for buff, cost in shop.items.items()}
+        level.item_slots = shop.slots
+        site = shop.site.at("regions", shop.mark_of("regions"))
+        for team, name in shop.regions.items():
+            level.shop_regions[team] = lookup.document("region", name, level.regions, site)

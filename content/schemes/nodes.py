@@ -1,0 +1,198 @@
+"""The base of node, level action and effect schemes, and the fields that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, TypeVar
+
+from content.expressions.types import plain_text
+from content.names import Binding, Names, Typed
+from content.problems import Broken, fold, shown, suggestion
+from content.reading.data import Map
+from content.schemes.fields import ListOf
+from content.schemes.scheme import REQUIRED, Field, Scheme
+from content.site import Site
+from sim.combat.buff_definition import Effect
+from sim.core.limits import MAX_TREE_DEPTH, MAX_TREE_NODES
+from sim.expressions.names import Role
+from sim.level.event import LevelAction, LevelEvent
+from sim.trees.definition import TreeDefinition
+from sim.trees.node import Node
+
+MAX_PACK_NODES = 1_000_000
+
+NODES: dict[str, type[NodeScheme]] = {}  # by folded type name
+EFFECTS: dict[str, type[EffectScheme]] = {}
+
+
+class TypedScheme(Scheme):
+    """A scheme that a `type` selects. Naming a `type` in the class statement registers it."""
+
+    ignored = ("type", "editor")
+    type_name: ClassVar[str] = ""
+    runtime: ClassVar[Callable[..., Any]]
+    registry: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, type: str = "", runtime: Callable[..., Any] | None = None) -> None:
+        super().__init_subclass__()
+        if runtime is not None:
+            cls.runtime = staticmethod(runtime)
+        if not type:
+            return
+        rival = cls.registry.get(fold(type))
+        # A plug-in's type wins over a built-in one, so a later release can't take its name.
+        if rival is not None and not rival.__module__.startswith("content."):
+            raise TypeError(f"the type {type!r} is already defined by {rival.__module__}")
+        cls.type_name = type
+        cls.label = f"`{type}`"
+        cls.registry[fold(type)] = cls
+
+    def arguments(self) -> dict[str, Any]:
+        """The keyword arguments of the runtime class. Override to check or to rearrange them."""
+        return self.exported()
+
+
+class NodeScheme(TypedScheme):
+    registry = NODES
+    group: ClassVar[str] = "Plug-ins"  # its heading in the reference
+    on_client: ClassVar[bool] = False  # whether client trees may use it
+
+    def build(self) -> Node:
+        node: Node = self.runtime(**self.arguments())
+        return node
+
+
+class LevelActionScheme(NodeScheme):
+    """Its `runtime` is a `LevelEvent` class, which reads the fields through `Fields`."""
+
+    group = "Level actions"
+    event_class: ClassVar[type[LevelEvent]]
+
+    def __init_subclass__(cls, type: str = "", runtime: Any = None) -> None:
+        super().__init_subclass__(type=type)
+        if runtime is not None:
+            cls.event_class = runtime
+
+    def build(self) -> Node:
+        return LevelAction(self.type_name, _as_data(self.arguments()))
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, Scheme):
+        return _as_data(value.exported())
+    if isinstance(value, dict):
+        return {name.rstrip("_"): _as_data(item) for name, item in value.items()}
+    return [_as_data(item) for item in value] if isinstance(value, list) else value
+
+
+class EffectScheme(TypedScheme):
+    registry = EFFECTS
+
+    def build(self) -> Effect:
+        effect: Effect = self.runtime(**self.arguments())
+        return effect
+
+
+S = TypeVar("S", bound=TypedScheme)
+
+
+def _scheme_for(data: object, registry: Mapping[str, type[S]], what: str, site: Site) -> type[S]:
+    key = data.spelling("type") if isinstance(data, Map) else None
+    if not isinstance(data, Map) or key is None:
+        given = "it has no `type`" if isinstance(data, Map) else f"this is {shown(data)}"
+        site.refuse(f"expected {what}, written as {{type: NAME, ...}}, but {given}")
+    name = plain_text(data[key], site.entry(data, key))
+    if fold(name) not in registry:
+        known = [scheme.type_name for scheme in registry.values()]
+        site.refuse(
+            f"unknown {what.split()[-1]} type {name!r}{suggestion(name, known)}", data.marks[key]
+        )
+    return registry[fold(name)]
+
+
+class Placeholder(Node):
+    """Stands for a node that is at fault, so that the tree around it can still be checked."""
+
+
+class Child(Field[Node]):
+    takes = "node"
+
+    def export(self, data: object, site: Site) -> Node:
+        site.depth += 1
+        site.names.frame.nodes += 1
+        site.catalog.node_count += 1
+        _check_size(site)
+        try:
+            node = self._build(data, site)
+        except Broken:
+            node = Placeholder()
+        site.register(node)
+        return node
+
+    def _build(self, data: object, site: Site) -> Node:
+        try:
+            scheme = _scheme_for(data, NODES, "a node", site)
+        except Broken:
+            self._check_below(data, site)
+            raise
+        if site.names.on_client and not scheme.on_client:
+            site.refuse(f"{scheme.label} acts on the game, which a client's tree cannot")
+        return scheme.read(data, site).build()
+
+    def _check_below(self, data: object, site: Site) -> None:
+        """A misspelt type must not hide the faults of its children."""
+        if isinstance(data, Map):
+            site.names.bindings.setdefault("event", Binding(None))
+            for name in ("child", "children"):
+                if (key := data.spelling(name)) is not None:
+                    ListOf(Child()).export(data[key], site.entry(data, key))
+
+
+def _check_size(site: Site) -> None:
+    if site.depth > MAX_TREE_DEPTH:
+        site.refuse(f"with its subtrees, this tree is deeper than the limit of {MAX_TREE_DEPTH}")
+    for count, limit, what in (
+        (site.names.frame.nodes, MAX_TREE_NODES, "tree"),
+        (site.catalog.node_count, MAX_PACK_NODES, "pack"),
+    ):
+        if count == limit + 1:
+            site.error(f"with its subtrees, this {what} has more than {limit:,} nodes")
+        if count > limit:
+            raise Broken
+
+
+def children(help: str) -> ListOf[Node]:
+    return ListOf(Child(), help)
+
+
+def finish_tree(root: Node, names: Names, site: Site) -> TreeDefinition:
+    definition = TreeDefinition(root, names.frame.layout)
+    site.register(definition, "#tree")
+    site.catalog.trees.append((definition, site.is_own))
+    return definition
+
+
+class TreeField(Field[TreeDefinition]):
+    """A tree of its own. `roles` are those that it gets afresh."""
+
+    takes = "tree"
+
+    def __init__(self, help: str, *roles: str) -> None:
+        super().__init__(help, REQUIRED)
+        self.roles = roles
+
+    def export(self, data: object, site: Site) -> TreeDefinition:
+        names = site.names.in_new_frame(*self.roles)
+        for role in self.roles:
+            type = "point" if role == "aim" else "unit"
+            names.bindings[role] = Binding(Typed(Role(role), type))
+        return finish_tree(Child().export(data, site.seeing(names)), names, site)
+
+
+class EffectField(Field[Effect]):
+    takes = "effect"
+
+    def export(self, data: object, site: Site) -> Effect:
+        effect = _scheme_for(data, EFFECTS, "an effect", site).read(data, site).build()
+        site.register(effect)
+        return effect

@@ -1,0 +1,216 @@
+"""The `scenario` document."""
+
+from __future__ import annotations
+
+from content.expressions import lookup, types
+from content.expressions.compiler import Compiler
+from content.names import Binding, Typed
+from content.problems import Broken, shown
+from content.scenarios.scenario import Expectation, Scenario, Step
+from content.schemes.documents import Description, RootTree
+from content.schemes.fields import (
+    Flag,
+    Integer,
+    ListOf,
+    Part,
+    PlainNumber,
+    PlainPoint,
+    Raw,
+    Text,
+    Word,
+    assignment,
+    entries,
+)
+from content.schemes.level import LevelDocument, Stage
+from content.schemes.nodes import Child, finish_tree
+from content.schemes.scheme import Field, Scheme
+from content.site import Site
+from sim.combat.skill_definition import SLOTS
+from sim.commands import REASONS, Command
+from sim.core.geometry import Point
+from sim.expressions.names import Role
+from sim.level.definition import LevelDefinition
+from sim.trees.composites import Sequence
+from sim.trees.definition import TreeDefinition
+from sim.trees.leaves import SetBlackboard
+from sim.trees.node import Node
+
+MAX_SCENARIO_MS = 4 * 60 * 60 * 1000
+_ORDERS = ("cast", "move", "attack", "attack_move", "stop", "press", "learn", "buy")
+
+
+class Expect(Field[Expectation]):
+    takes = "bool"
+
+    def export(self, data: object, site: Site) -> Expectation:
+        compiler = Compiler(types.plain_text(data, site), site)
+        return Expectation(compiler.text, site.mark, compiler.compile("bool"), compiler.comparisons)
+
+
+class LogEntry(Field[tuple[float, str]]):
+    takes = "[ms, message]"
+
+    def export(self, data: object, site: Site) -> tuple[float, str]:
+        if not isinstance(data, list) or len(data) != 2:
+            site.refuse(f"expected [ms, message], not {shown(data)}")
+        return types.plain_number(data[0], site), types.plain_text(data[1], site)
+
+
+class Writes(Field[TreeDefinition]):
+    """One tree writes all the keys, so that their watchers get them together."""
+
+    takes = "mapping of key to value"
+
+    def export(self, data: object, site: Site) -> TreeDefinition:
+        names = site.names.in_new_frame()
+        writes: list[Node] = []
+        for name, value, at in entries(data, site.seeing(names)):
+            try:
+                written = assignment(lookup.look_up_key(name, at, to_write=True), value, at)
+            except Broken:
+                continue
+            writes.append(SetBlackboard(written.key, written.value))
+            at.register(writes[-1])
+        root = Sequence(writes)
+        site.register(root)
+        return finish_tree(root, names, site)
+
+
+class Deed(Field[TreeDefinition]):
+    takes = "node"
+
+    def export(self, data: object, site: Site) -> TreeDefinition:
+        names = site.names.in_new_frame()
+        return finish_tree(Child().export(data, site.seeing(names)), names, site)
+
+
+class StepScheme(Scheme):
+    """One moment of a scenario. Orders are that tick's commands, in the order they are written."""
+
+    label = "step"
+    at_ms = PlainNumber("It becomes a tick as a duration does.", low=0, high=MAX_SCENARIO_MS)
+    unit = Text("Who is given the order.").optional()
+    set = Writes("Keys to write.").optional()
+    do = Deed("Runs once, with `unit` as `caster` and `holder`.").optional()
+    cast = Word(SLOTS, "A skill to cast.").optional()
+    target = Text("For `cast`: a unit's name.").optional()
+    toward = Raw("For `cast`: a point.").optional()
+    approach = Flag("For `cast`: whether to walk into range.", False)
+    move = PlainPoint("A point to walk to.").optional()
+    attack = Text("The name of a unit to attack.").optional()
+    attack_move = PlainPoint("A point to fight towards.").optional()
+    stop = Flag("Drops the unit's order.").optional()
+    press = Text("A key to press.").optional()
+    learn = Word(SLOTS, "A skill to spend a point on.").optional()
+    buy = Text("An item to buy.").optional()
+    rejected = Word(REASONS, "The order must be refused, for this reason.").optional()
+    expect = ListOf(Expect(), "Judged at the end of the tick.", [])
+
+    def site_for(self, name: str, site: Site) -> Site:
+        if name not in ("do", "set") or not self.has("unit"):
+            return site
+        names = site.names.inner("caster", "holder")
+        names.bindings["caster"] = Binding(Typed(Role("caster"), "unit"))
+        return site.seeing(names)
+
+    def step(self, ids: dict[str, int], number: int) -> Step:
+        orders = [name for name in _ORDERS if self.has(name)]
+        if len(orders) > 1:
+            self.site.refuse(f"a step gives one order, not {' and '.join(orders)}")
+        if orders and self.unit is None:
+            self.site.refuse(f"`{orders[0]}` needs a `unit`")
+        if self.rejected is not None and not orders:
+            self.site.refuse("`rejected` needs an order", self.mark_of("rejected"))
+        if self.cast is None and (self.has("target") or self.has("toward")):
+            self.site.refuse("`target` and `toward` go with `cast`")
+        unit = self._id_of("unit", ids) or 0
+        trees = [tree for tree in (self.set, self.do) if tree is not None]
+        commands = [Command("run", unit, name=tree.ref) for tree in trees]
+        commands += [self._order(kind, unit, ids, number) for kind in orders]
+        return Step(self.at_ms, self.site.mark, commands, self.rejected, self.expect)
+
+    def _id_of(self, field: str, ids: dict[str, int]) -> int | None:
+        name = getattr(self, field)
+        site = self.site.at(field, self.mark_of(field))
+        return None if name is None else lookup.document("unit name", name, ids, site)
+
+    def _order(self, kind: str, unit: int, ids: dict[str, int], number: int) -> Command:
+        target = self._id_of("target", ids) or self._id_of("attack", ids)
+        point: Point | None = self.move or self.attack_move
+        if isinstance(self.toward, str):
+            target = self._id_of("toward", ids)
+        elif self.toward is not None:
+            point = types.plain_point(self.toward, self.site.at("toward", self.mark_of("toward")))
+        return Command(
+            kind,
+            unit,
+            seq=number,
+            slot=self.cast or self.learn or "",
+            target=target,
+            point=None if point is None else (point.x, point.y),
+            approach=self.approach,
+            key=self.press or "",
+            name=self.buy or "",
+        )
+
+
+class ScenarioDocument(Stage):
+    """A test. Its units don't think or respawn, and on open ground don't regenerate or crowd."""
+
+    kind = "scenario"
+    label = "a scenario"
+    describe = Part(Description, "For people.", {})
+    level = Text("A level to run in; by default open ground.").optional()
+    seed = Integer("For the match's random numbers.", 0)
+    bots = Flag("Whether bots fill the level's seats.", False)
+    tree = RootTree("Loops, from before the first tick's steps.").optional()
+    steps = ListOf(Part(StepScheme), "Orders and expectations.", [])
+    until_ms = PlainNumber(
+        "The last tick to run; by default the last step's.", low=0, high=MAX_SCENARIO_MS
+    ).optional()
+    expect_log = ListOf(LogEntry(), "Every `log` message of the run, exactly.").optional()
+
+    def host(self) -> LevelDocument | None:
+        host = self.site.catalog.documents.get(("level", str(self.written("level"))))
+        return host if isinstance(host, LevelDocument) else None
+
+    def export_fields(self, early: bool = False) -> None:
+        host = None if early else self.host()
+        if host is not None:
+            for name, key in host.level_keys.items():
+                if name not in self.value_names.bindings:
+                    self.value_names.bind_key(key, writable=True)
+        super().export_fields(early)
+
+    def fill(self) -> None:
+        catalog = self.site.catalog
+        level = LevelDefinition(self.id)
+        if self.level is not None:
+            site = self.site.at("level", self.mark_of("level"))
+            level = lookup.document("level", self.level, catalog.pack.levels, site).copy()
+        self.site.register(level)
+        level.looping_tree = self.tree
+        self.stage(level, is_passive=True)
+        ids = {key.name: placement.id for placement, key in level.placements if key is not None}
+        steps = []
+        for number, scheme in enumerate(self.steps):
+            try:
+                steps.append(scheme.step(ids, number))
+            except Broken:
+                continue
+            if self.until_ms is not None and scheme.at_ms > self.until_ms:
+                scheme.site.error(f"this step comes after `until_ms`, which is {self.until_ms:g}")
+        last_ms = max((step.at_ms for step in steps), default=0.0)
+        catalog.scenarios.append(
+            Scenario(
+                self.id,
+                self.site.mark,
+                level,
+                self.seed,
+                self.bots,
+                steps,
+                last_ms if self.until_ms is None else self.until_ms,
+                self.expect_log,
+                self.mark_of("expect_log"),
+            )
+        )

@@ -1,0 +1,153 @@
+"""Schemes: typed fields with defaults and help, and the way from data to a definition."""
+
+from __future__ import annotations
+
+import copy
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
+
+from content.problems import Broken, Mark, fold, shown, suggestion
+from content.reading.data import Map
+from content.site import Site
+
+T = TypeVar("T")
+
+
+class _Required:
+    pass
+
+
+REQUIRED: Any = _Required()
+
+
+class Field(Generic[T]):
+    """One field of a scheme. On an instance it reads as the exported value."""
+
+    takes = ""  # what the reference says of it
+
+    def __init__(self, help: str = "", default: object = REQUIRED) -> None:
+        self.help = help
+        self.default = default  # as it would be written
+        self.name = ""
+        self.is_early = False
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        self.attribute = attribute
+        self.name = attribute.rstrip("_")
+
+    @overload
+    def __get__(self, instance: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, instance: object, owner: type) -> T: ...
+    def __get__(self, instance: object, owner: type) -> Self | T:
+        if instance is None:
+            return self
+        # An exported value hides this descriptor, so the field is at fault.
+        raise Broken
+
+    def export(self, data: object, site: Site) -> T:
+        raise NotImplementedError
+
+    def optional(self) -> Field[T | None]:
+        twin = copy.copy(self)
+        twin.default = None
+        return cast("Field[T | None]", twin)
+
+    def early(self) -> Self:
+        """Exported before any document is compiled, because others refer to it."""
+        self.is_early = True
+        return self
+
+
+class Scheme:
+    """Its docstring and its fields' help are what the reference shows."""
+
+    fields: ClassVar[dict[str, Field[Any]]] = {}  # by folded name
+    ignored: ClassVar[tuple[str, ...]] = ()  # keys that something else reads
+    label: ClassVar[str] = "this"
+
+    def __init_subclass__(cls) -> None:
+        own = {fold(each.name): each for each in vars(cls).values() if isinstance(each, Field)}
+        inherited: dict[str, Field[Any]] = {}
+        for base in cls.__bases__:
+            inherited.update(getattr(base, "fields", {}))
+        cls.fields = {**inherited, **own}
+
+    def __init__(self, data: object, site: Site) -> None:
+        if not isinstance(data, Map):
+            site.refuse(f"expected a mapping, not {shown(data)}")
+        self.data = data
+        self.site = site
+        self.is_whole = True
+        self.extra_keys: list[str] = []
+        self._keys: dict[str, str] = {}  # by folded name, as written
+        for key in data:
+            self._take_key(key)
+
+    def _take_key(self, key: str) -> None:
+        folded = fold(key)
+        mark = self.data.key_marks[key]
+        if folded in self._keys:
+            self.site.error(f"{key!r} and {self._keys[folded]!r} are the same field", mark)
+        elif folded in self.fields or folded in self.ignored:
+            self._keys[folded] = key
+        elif self.accepts_extra(key):
+            self.extra_keys.append(key)
+        elif self.data[key] is None and ")" in key:
+            self.site.error("inside {...}, put an expression with commas in quotes", mark)
+        else:
+            known = [field.name for field in self.fields.values()]
+            self.site.error(f"{self.label} has no field {key!r}{suggestion(key, known)}", mark)
+
+    def accepts_extra(self, key: str) -> bool:
+        return False
+
+    @classmethod
+    def read(cls, data: object, site: Site) -> Self:
+        """Export every field, and raise `Broken` afterwards if one was at fault."""
+        scheme = cls(data, site)
+        scheme.export_fields()
+        if not scheme.is_whole:
+            raise Broken
+        return scheme
+
+    def export_fields(self, early: bool = False) -> None:
+        for folded, field in self.fields.items():
+            if field.is_early == early:
+                try:
+                    setattr(self, field.attribute, self._export(field, self._keys.get(folded)))
+                except Broken:
+                    self.is_whole = False
+
+    def _export(self, field: Field[Any], key: str | None) -> object:
+        data = None if key is None else self.data[key]
+        if data is None:
+            data = field.default
+        if data is REQUIRED:
+            self.site.refuse(f"{self.label} needs the field {field.name!r}")
+        if data is None:
+            return None
+        site = self.site.at(field.name, self.mark_of(field.name))
+        return field.export(data, self.site_for(field.name, site))
+
+    def site_for(self, name: str, site: Site) -> Site:
+        """Override to give a field other names. The fields above it have been exported."""
+        return site
+
+    def has(self, name: str) -> bool:
+        """Whether the field was written, with a value."""
+        return self.written(name) is not None
+
+    def written(self, name: str) -> object:
+        key = self._keys.get(fold(name))
+        return None if key is None else self.data[key]
+
+    def mark_of(self, name: str) -> Mark:
+        key = self._keys.get(fold(name))
+        return self.site.mark if key is None else self.data.marks[key]
+
+    def exported(self) -> dict[str, Any]:
+        return {field.attribute: getattr(self, field.attribute) for field in self.fields.values()}
+
+    def need_one_of(self, *names: str) -> None:
+        if sum(self.has(name) for name in names) != 1:
+            self.site.refuse(f"{self.label} needs exactly one of {', '.join(map(repr, names))}")

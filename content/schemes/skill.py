@@ -1,0 +1,181 @@
+"""The `skill` document."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from content.names import Binding, Typed
+from content.problems import Broken, suggestion
+from content.reading.data import Map
+from content.schemes.declarations import Declaration, Keys, Values
+from content.schemes.documents import Description, DocumentScheme, RootTree
+from content.schemes.fields import (
+    AppliedBuff,
+    Integer,
+    ListOf,
+    MapOf,
+    Number,
+    Part,
+    Raw,
+    ResourceName,
+    Word,
+)
+from content.schemes.scheme import Scheme
+from content.schemes.spawning import Filtering
+from content.site import Site
+from sim.combat.skill_definition import AIMS, INTERRUPTIONS, LOCKS, SkillDefinition
+from sim.expressions.names import Stolen
+from sim.expressions.operators import Choice
+from sim.units.stats import STATES
+
+_DISABLING = ("stunned", "silenced", "airborne", "taunted", "feared")
+
+
+def _bits(words: Iterable[str], table: dict[str, int]) -> int:
+    return sum({table[word] for word in words})
+
+
+class Charges(Scheme):
+    """Casts that are stored up. The cooldown is then the least time between two."""
+
+    label = "charges"
+    max = Number("How many can be stored. A skill is learned with all of them.", low=1)
+    recharge_ms = Number("How long one takes to come back, before haste.", low=0)
+
+
+class Recasts(Scheme):
+    """Further casts, which cost nothing. The cooldown counts from the first."""
+
+    label = "recasts"
+    count = Number("How many follow the first. Trees read `cast_number`, from 1.", low=0)
+    window_ms = Number("Each must come within this time of the one before.", low=0)
+    gap_ms = Number("And no sooner than this.", 0, low=0)
+
+
+class SkillDescription(Description):
+    """What a skill asks of its caster."""
+
+    label = "skill description"
+    aim = Word(AIMS, "What a cast names. A `direction` may point at any distance.", "none")
+    targets = Part(Filtering, "With `aim: unit`: whom it may be cast at.", {})
+    range = Number("Between centres; by default there is no limit.", low=0).optional()
+    ranks = Integer("By default, the length of its `by_rank` lists.", low=1, high=100).optional()
+    rank_levels = ListOf(
+        Integer(low=1), "The level that each rank needs; by default 1, 3, 5 and so on."
+    ).optional()
+    cost = MapOf(Number(low=0), "What a cast spends.", ResourceName())
+    cooldown_ms = Number("Before haste.", 0, low=0)
+    charges = Part(Charges, "For a skill that stores casts.").optional()
+    recasts = Part(Recasts, "For a skill that is cast several times in a row.").optional()
+    lock_ms = Number("How long a cast binds its caster, and can be interrupted.", 0, low=0)
+    locks = ListOf(Word(LOCKS), "What waits for that time.", list(LOCKS))
+    interrupted_by = ListOf(
+        Word(INTERRUPTIONS),
+        "What aborts it within that time. `move` is any order to move or attack.",
+        ["stunned", "airborne"],
+    )
+    usable_while = ListOf(Word(_DISABLING), "States that don't disable it.", [])
+
+
+class StolenVariant(Scheme):
+    """What differs when the skill is granted with `stolen_from`. Trees can also read `stolen`."""
+
+    label = "stolen variant"
+    values = Values("In place of the skill's values of the same names.")
+    cast = RootTree("In place of its `cast`.").optional()
+
+
+class SkillDocument(DocumentScheme):
+    """One skill: its description, its trees and its buffs."""
+
+    kind = "skill"
+    label = "a skill"
+    roles = ("caster", "holder")
+    describe = Part(SkillDescription, "Its aim, cost and timing.", {})
+    blackboard = Keys("Keys of which each of its trees has its own.")
+    cast = RootTree("Runs once for each cast.").optional()
+    on_interrupted = RootTree("Runs when a cast is aborted.").optional()
+    passive = RootTree("Loops while the skill is learned.").optional()
+    passive_buffs = ListOf(AppliedBuff(), "Are on the caster while the skill is learned.", [])
+    buffs = Raw("Buffs by id, which read this skill's values. Their ids are pack-wide.").optional()
+    stolen = Part(StolenVariant, "For mechanics that make no sense on another hero.").optional()
+    client = RootTree(
+        "Loops on clients, and turns synced events into cues.", on_client=True
+    ).optional()
+
+    def declared_keys(self) -> dict[str, Declaration]:
+        return self.early("blackboard")
+
+    def declare(self) -> None:
+        super().declare()
+        self.definition = SkillDefinition(self.id)
+        self.site.register(self.definition)
+        self.site.catalog.pack.skills[self.id] = self.definition
+        variant = self.written("stolen")
+        if isinstance(variant, Map) and variant.field("values") is not None:
+            try:
+                site = self.site.at("stolen", self.mark_of("stolen"))
+                self._vary(StolenVariant.values.export(variant.field("values"), site))
+            except Broken:
+                self.is_whole = False
+
+    def _vary(self, variants: dict[str, Declaration]) -> None:
+        values = self.early("values")
+        for name, variant in variants.items():
+            if name not in values:
+                message = f"the skill has no value {name!r}{suggestion(name, values)}"
+                self.site.error(message, variant.mark)
+                continue
+            usual, stolen = values[name].as_constant(), variant.as_constant()
+            if usual is not None and stolen is not None:
+                if usual.type != stolen.type:
+                    self.site.error(f"{name!r} has another type in `values`", variant.mark)
+                either = Choice(Stolen(), stolen.expr, usual.expr)
+                self.value_names.bindings[name] = Binding(Typed(either, usual.type))
+
+    def site_for(self, name: str, site: Site) -> Site:
+        if name not in ("cast", "on_interrupted", "stolen"):
+            return site
+        describe = vars(self).get("describe")
+        has_target = describe is None or describe.aim == "unit"
+        return site.seeing(site.names.inner("aim", *["target"] * has_target))
+
+    def fill(self) -> None:
+        skill = self.definition
+        describe = self.describe
+        self._fill_ranks(describe)
+        for name in ("aim", "range", "cost", "cooldown_ms", "lock_ms"):
+            setattr(skill, name, getattr(describe, name))
+        for name in ("cast", "on_interrupted", "passive", "passive_buffs", "client"):
+            setattr(skill, name, getattr(self, name))
+        skill.describe = {**describe.shown(self.id), "aim": skill.aim, "ranks": skill.ranks}
+        skill.targets = describe.targets.unit_filter()
+        skill.locks = _bits(describe.locks, LOCKS)
+        skill.interrupted_by = _bits(describe.interrupted_by, INTERRUPTIONS)
+        skill.usable_while = _bits(describe.usable_while, STATES)
+        if describe.charges is not None:
+            skill.max_charges = describe.charges.max
+            skill.recharge_ms = describe.charges.recharge_ms
+        if describe.recasts is not None:
+            skill.recasts = describe.recasts.count
+            skill.recast_window_ms = describe.recasts.window_ms
+            skill.recast_gap_ms = describe.recasts.gap_ms
+        if self.stolen is not None:
+            skill.stolen_cast = self.stolen.cast
+
+    def _fill_ranks(self, describe: SkillDescription) -> None:
+        skill = self.definition
+        lists = self.site.owner.rank_lists
+        if describe.rank_levels is not None:
+            lists = [
+                ("rank_levels", len(describe.rank_levels), describe.mark_of("rank_levels")),
+                *lists,
+            ]
+        lengths = Counter(length for _, length in dict.fromkeys(each[:2] for each in lists))
+        skill.ranks = describe.ranks or (lengths.most_common(1)[0][0] if lengths else 1)
+        for text, length, mark in lists:
+            if length != skill.ranks:
+                message = f"{text} has {length} entries, but the skill has {skill.ranks} ranks"
+                self.site.error(message, mark)
+        skill.rank_levels = describe.rank_levels or [2 * rank + 1 for rank in range(skill.ranks)]

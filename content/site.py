@@ -1,0 +1,66 @@
+"""A place in a document, with all that is needed to compile what stands there."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from content.catalog import Catalog
+from content.names import Names
+from content.problems import Broken, Mark
+from content.reading.data import Map, Seq
+from sim.core.state import Definition
+
+
+@dataclass(eq=False)
+class Owner:
+    """The document that a site lies in."""
+
+    kind: str
+    id: str
+    layer: int
+    used_names: set[str] = field(default_factory=set)
+    rank_lists: list[tuple[str, int, Mark]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Site:
+    catalog: Catalog
+    owner: Owner
+    names: Names
+    ref: str
+    mark: Mark
+    depth: int = 0  # of nodes, through subtrees
+    subtrees: tuple[str, ...] = ()  # those being expanded
+
+    def at(self, step: str | int, mark: Mark) -> Site:
+        ref = f"{self.ref}/{step}"
+        return Site(self.catalog, self.owner, self.names, ref, mark, self.depth, self.subtrees)
+
+    def entry(self, data: Map, key: str) -> Site:
+        return self.at(key, data.marks[key])
+
+    def item(self, data: object, index: int) -> Site:
+        return self.at(index, data.marks[index] if isinstance(data, Seq) else self.mark)
+
+    def seeing(self, names: Names) -> Site:
+        return Site(self.catalog, self.owner, names, self.ref, self.mark, self.depth, self.subtrees)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it lies in the pack that was asked for, and not in one that it extends."""
+        return self.owner.layer == len(self.catalog.layers) - 1
+
+    def error(self, message: str, mark: Mark | None = None) -> None:
+        self.catalog.problems.error(mark or self.mark, message)
+
+    def refuse(self, message: str, mark: Mark | None = None) -> NoReturn:
+        self.error(message, mark)
+        raise Broken
+
+    def warn(self, message: str, mark: Mark | None = None) -> None:
+        if self.is_own:
+            self.catalog.problems.warning(mark or self.mark, message)
+
+    def register(self, definition: Definition, suffix: str = "") -> None:
+        self.catalog.register(definition, self.ref + suffix, self.mark)

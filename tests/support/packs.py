@@ -1,0 +1,36 @@
+"""Packs from text, for tests."""
+
+import functools
+import tempfile
+import textwrap
+from pathlib import Path
+
+from content import check_pack
+from content.loader import load
+from content.scenarios.runner import run_scenario
+
+
+def _with_file(text, use):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "test.yaml")
+        path.write_text(textwrap.dedent(text), encoding="utf-8")
+        return use(path)
+
+
+@functools.cache
+def loaded_from(text):
+    return _with_file(text, load)
+
+
+def pack_from(text):
+    """A pack of one file, which extends `arena`."""
+    return loaded_from(text).pack
+
+
+def problems_in(text):
+    return _with_file(text, check_pack)
+
+
+def outcomes_of(text):
+    loaded = loaded_from(text)
+    return [run_scenario(loaded.pack, scenario) for scenario in loaded.scenarios]
