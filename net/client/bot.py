@@ -1,0 +1,77 @@
+"""A simple player that knows only what its client is told."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import random
+
+from net.client.client import Client
+from net.mirror.view import EntityView, Position
+
+_THINK_EVERY_S = 0.25
+_CAST_WITHIN_CM = 400.0
+_RETRY_CAST_S = 2.0
+_WANDER_CM = 1500.0
+_SLOTS = ("r", "q", "w", "e")
+
+
+class Bot:
+    """Attacks the nearest enemy, and casts what is ready when it is close."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._target: int | None = None
+        self._tried_on: dict[str, float] = {}
+
+    async def play(self) -> None:
+        while True:
+            hero = self._client.view.hero
+            if hero is not None and hero.alive:
+                await self._think(hero)
+            await asyncio.sleep(_THINK_EVERY_S)
+
+    def _may_try(self, what: str) -> bool:
+        """The client is told no costs or ranges, so what may be refused is tried only seldom."""
+        tick = self._client.tick_now()
+        if tick - self._tried_on.get(what, -math.inf) < _RETRY_CAST_S * self._client.view.tick_rate:
+            return False
+        self._tried_on[what] = tick
+        return True
+
+    async def _think(self, hero: EntityView) -> None:
+        client = self._client
+        view = client.view
+        tick = client.tick_now()
+        slots = [slot for slot in _SLOTS if slot in hero.skills]
+        for slot in sorted(slots, key=lambda slot: hero.skills[slot]["rank"]):
+            if hero.skill_points > 0 and self._may_try(f"learn {slot}"):
+                await client.learn(slot)
+                break
+        here = view.position(hero, tick)
+        enemies = [
+            (math.dist(here, view.position(unit, tick)), unit.id)
+            for unit in view.units()
+            if unit.alive and unit.team != hero.team and "untargetable" not in unit.states
+        ]
+        if not enemies:
+            await self._wander(here)
+            return
+        gap, target = min(enemies)
+        there = view.position(view.entities[target], tick)
+        if gap <= _CAST_WITHIN_CM:
+            for slot in sorted(slots, key=lambda slot: slot == "r"):
+                skill = hero.skills[slot]
+                is_ready = skill["ready"] <= tick or skill["recasts"] > 0
+                if skill["rank"] > 0 and is_ready and self._may_try(f"cast {slot}"):
+                    await client.cast(slot, target=target, toward=there)
+                    return
+        if self._may_try("attack") or target != self._target:
+            self._target = target
+            await client.attack(target)
+
+    async def _wander(self, here: Position) -> None:
+        if self._may_try("wander"):
+            await self._client.attack_move(
+                [part + random.uniform(-_WANDER_CM, _WANDER_CM) for part in here]
+            )

@@ -1,0 +1,283 @@
+"""A player or spectator of one match."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import functools
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from typing import Any, Literal, Self
+
+from net.client.api import take_seat
+from net.client.connection import Connection, Frame
+from net.client.errors import ClientError
+from net.mirror.cues import CuePlayer
+from net.mirror.view import View
+from net.protocol.inbound import BadFrameError, check_frame
+from net.sync.codes import PROTOCOL_VERSION
+from sim import Pack
+
+MAX_UNREAD_EVENTS = 10_000
+"""Beyond these the oldest are dropped."""
+
+MAX_PENDING_ORDERS = 32
+"""The newest orders that are kept to be sent again after a reconnection."""
+
+_BEAT_S = 0.05
+_ACK_EVERY_S = 0.5
+# On idle ticks no frame comes, so cues' timers follow our own clock, this far behind the server's.
+_CUE_DELAY_S = 0.1
+
+Cues = Literal["local", "server", "none"]
+
+
+@functools.cache
+def _default_pack() -> Pack:
+    from content import load_pack
+
+    return load_pack("arena")
+
+
+class Client:
+    """Use it as `async with`. It keeps `view` up to date, acknowledges frames and reconnects."""
+
+    def __init__(
+        self,
+        url: str,
+        token: str,
+        *,
+        pack: Pack | None = None,
+        cues: Cues = "local",
+        reconnect_s: float = 120.0,
+    ) -> None:
+        self.view = View()
+        self.match: str | None = None
+        self.result: Frame | None = None
+        hello = {"t": "hello", "token": token, "protocol": PROTOCOL_VERSION}
+        self._connection = Connection(
+            url, {**hello, "cues": cues == "server"}, self._take, reconnect_s
+        )
+        self._cues = CuePlayer(pack or _default_pack(), self.view) if cues == "local" else None
+        self._events: deque[Frame] = deque(maxlen=MAX_UNREAD_EVENTS)
+        self._news = asyncio.Event()
+        self._pending: deque[Frame] = deque(maxlen=MAX_PENDING_ORDERS)
+        self._must_resend = False
+        self._last_seq = -1
+        self._pings: dict[int, asyncio.Future[int]] = {}
+        self._ping_count = 0
+        self._frame_at = 0.0
+        self._task: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def join(
+        cls,
+        server: str,
+        *,
+        match: str | None = None,
+        level: str | None = None,
+        bots: bool = True,
+        name: str = "player",
+        team: int | None = None,
+        hero: str | None = None,
+        spectator: bool = False,
+        pack: Pack | None = None,
+        cues: Cues = "local",
+    ) -> Self:
+        """Take a seat in `match`, in a new match of `level` or else in any; and connect."""
+        if cues == "local":
+            pack = pack or _default_pack()
+        wish = {"name": name, "team": team, "hero": hero, "spectator": spectator}
+        seat = await take_seat(server, match=match, level=level, bots=bots, wish=wish)
+        client = cls(seat["url"], seat["token"], pack=pack, cues=cues)
+        client.match = seat["match"]
+        return await client.connect()
+
+    async def connect(self) -> Self:
+        """Returns once `view` holds the first snapshot, or `result` the match's end."""
+        if self._task is None:
+            self._task = asyncio.create_task(self._run())
+            self._task.add_done_callback(lambda _: self._news.set())
+        try:
+            while self.view.tick < 0 and not self._is_over():
+                await self._next_news()
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def close(self) -> None:
+        """The seat stays held for a while, and the same token takes it again."""
+        if self._task is not None:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+
+    async def __aenter__(self) -> Self:
+        return await self.connect()
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def events(self) -> AsyncIterator[Frame]:
+        """Each event once, in order, until the match ends or the client is closed."""
+        while self._events or not self._is_over():
+            if self._events:
+                yield self._events.popleft()
+            else:
+                await self._next_news()
+
+    async def wait_for(self, event: str, /, **fields: object) -> Frame:
+        """Read events up to the next of that name with those fields, and give it."""
+        wanted = {"event": event, **fields}
+        async for each in self.events():
+            if all(each.get(name) == value for name, value in wanted.items()):
+                return each
+        raise ClientError("ended", f"the events ended with no {wanted}")
+
+    def tick_now(self) -> float:
+        """The last tick heard of, plus the time since: for `view.position` between frames."""
+        elapsed = asyncio.get_running_loop().time() - self._frame_at
+        return self.view.tick + min(elapsed, 1.0) * self.view.tick_rate
+
+    async def move(self, to: Sequence[float]) -> int:
+        return await self._order("move", to=list(to))
+
+    async def attack(self, target: int) -> int:
+        return await self._order("attack", target=target)
+
+    async def attack_move(self, to: Sequence[float]) -> int:
+        return await self._order("attack_move", to=list(to))
+
+    async def stop(self) -> int:
+        return await self._order("stop")
+
+    async def cast(
+        self,
+        slot: str,
+        *,
+        target: int | None = None,
+        toward: Sequence[float] | None = None,
+        approach: bool = False,
+    ) -> int:
+        point = None if toward is None else list(toward)
+        return await self._order(
+            "cast", slot=slot, target=target, toward=point, approach=approach or None
+        )
+
+    async def press(self, key: str) -> int:
+        return await self._order("press", key=key)
+
+    async def learn(self, slot: str) -> int:
+        return await self._order("learn", slot=slot)
+
+    async def buy(self, item: str) -> int:
+        return await self._order("buy", item=item)
+
+    async def ready(self) -> None:
+        await self._connection.send({"t": "ready"})
+
+    async def ping(self) -> float:
+        """The round trip in seconds. Raises `TimeoutError` if no answer comes."""
+        loop = asyncio.get_running_loop()
+        seq = self._ping_count = self._ping_count + 1
+        answer = self._pings[seq] = loop.create_future()
+        began = time.perf_counter()
+        try:
+            await self._connection.send({"t": "ping", "seq": seq})
+            await asyncio.wait_for(answer, 5.0)
+        finally:
+            del self._pings[seq]
+        return time.perf_counter() - began
+
+    async def settle(self, seconds: float) -> bool:
+        """Wait, for at most that long, until the match has applied every order. True if it has."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self._pending and not self._is_over():
+                    await self._next_news()
+        return not self._pending
+
+    async def _order(self, kind: str, **fields: Any) -> int:
+        """Gives its `seq`, by which a `rejected` event and `view.seq` refer to it."""
+        if self.view.tick < 0:
+            raise ClientError("not_connected", "connect before giving orders")
+        seq = self._last_seq + 1
+        frame = {"t": kind, "seq": seq, **{k: v for k, v in fields.items() if v is not None}}
+        try:
+            check_frame(frame)
+        except BadFrameError as error:
+            raise ClientError("bad_frame", str(error)) from None
+        self._last_seq = seq
+        self._pending.append(frame)
+        # A newer order must not overtake those to be sent again, or they would count as repeats.
+        if not self._must_resend:
+            await self._connection.send(frame)
+        return seq
+
+    def _is_over(self) -> bool:
+        """Raises what ended the connection, if that was a failure."""
+        task = self._task
+        if task is not None and task.done() and not task.cancelled():
+            task.result()
+        return task is None or task.done()
+
+    async def _next_news(self) -> None:
+        self._news.clear()
+        await self._news.wait()
+
+    async def _run(self) -> None:
+        beat = asyncio.create_task(self._beat())
+        try:
+            await self._connection.run()
+        finally:
+            beat.cancel()
+
+    async def _beat(self) -> None:
+        loop = asyncio.get_running_loop()
+        acked_at = loop.time()
+        while True:
+            await asyncio.sleep(_BEAT_S)
+            if not self._connection.is_up:
+                continue
+            if self._must_resend:
+                sent = -1
+                while unsent := [frame for frame in self._pending if frame["seq"] > sent]:
+                    sent = unsent[0]["seq"]
+                    await self._connection.send(unsent[0])
+                self._must_resend = False
+            if loop.time() - acked_at >= _ACK_EVERY_S:
+                acked_at = loop.time()
+                await self._connection.send({"t": "ack", "tick": self.view.tick})
+            tick = int(self.tick_now() - _CUE_DELAY_S * self.view.tick_rate)
+            if self._cues is not None and tick > self.view.tick:
+                self._report(self._cues.play([], tick))
+
+    def _take(self, frame: Frame) -> None:
+        kind = frame["t"]
+        view = self.view
+        if kind in ("snapshot", "tick"):
+            self._frame_at = asyncio.get_running_loop().time()
+            events = view.apply(frame)
+            if self._cues is not None:
+                events += self._cues.play(events, view.tick)
+            self._last_seq = max(self._last_seq, view.seq)
+            while self._pending and self._pending[0]["seq"] <= view.seq:
+                self._pending.popleft()
+            if kind == "snapshot":
+                self._must_resend = bool(self._pending)
+            self._report(events)
+        elif kind == "pong":
+            answer = self._pings.get(frame["seq"])
+            if answer is not None and not answer.done():
+                answer.set_result(frame["tick"])
+        elif kind in ("rejected", "error", "disconnected", "end"):
+            fields = {name: value for name, value in frame.items() if name != "t"}
+            event = {"event": "match_ended" if kind == "end" else kind, "tick": view.tick, **fields}
+            if kind == "end":
+                self.result = fields
+            self._report([event])
+
+    def _report(self, events: list[Frame]) -> None:
+        self._events.extend(events)
+        self._news.set()

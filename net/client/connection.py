@@ -1,0 +1,105 @@
+"""A websocket to a seat that comes back by itself: reconnecting, and following redirects."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Callable
+from typing import Any
+
+import aiohttp
+import msgpack
+
+from net.client.errors import ClientError
+from net.protocol.outbound import FINAL_REASONS
+
+Frame = dict[str, Any]
+
+# The server sends a frame every second, so this much silence is a dead connection.
+_SILENCE_S = 5.0
+_FIRST_RETRY_S = 0.1
+_LONGEST_RETRY_S = 2.0
+_MAX_FRAME_BYTES = 64 << 20
+
+
+class Connection:
+    def __init__(
+        self, url: str, hello: Frame, on_frame: Callable[[Frame], None], reconnect_s: float
+    ) -> None:
+        self.url = url
+        self._hello = hello
+        self._on_frame = on_frame
+        self._reconnect_s = reconnect_s
+        self._socket: aiohttp.ClientWebSocketResponse | None = None
+        self._was_in = False
+        self._heard_at = 0.0
+
+    @property
+    def is_up(self) -> bool:
+        """From a snapshot until its socket closes."""
+        return self._socket is not None
+
+    async def send(self, frame: Frame) -> None:
+        """Does nothing while it is down."""
+        if self._socket is not None:
+            with contextlib.suppress(ConnectionError):
+                await self._socket.send_bytes(msgpack.packb(frame))
+
+    async def run(self) -> None:
+        """Returns when the match has ended; raises `ClientError` when trying on is of no use."""
+        loop = asyncio.get_running_loop()
+        self._heard_at = loop.time()
+        pause = _FIRST_RETRY_S
+        async with aiohttp.ClientSession() as http:
+            while True:
+                heard_before, url_before = self._heard_at, self.url
+                try:
+                    if await self._listen(http):
+                        return
+                    cause = "the server closed the connection"
+                except (aiohttp.ClientError, OSError) as error:
+                    cause = str(error) or "the server fell silent"
+                is_redirected = self.url != url_before
+                may_retry = is_redirected or self._was_in
+                if not may_retry or loop.time() - self._heard_at > self._reconnect_s:
+                    raise ClientError("unreachable", f"no connection to {self.url}: {cause}")
+                if self._heard_at != heard_before:
+                    pause = _FIRST_RETRY_S
+                    self._on_frame({"t": "disconnected", "reason": cause})
+                # Spread out, so that a restarted server isn't met by all its clients at once.
+                await asyncio.sleep(0 if is_redirected and pause == _FIRST_RETRY_S else pause)
+                pause = min(_LONGEST_RETRY_S, pause * random.uniform(1.5, 2.5))
+
+    async def _listen(self, http: aiohttp.ClientSession) -> bool:
+        """Use one socket for as long as it lasts. True if the match has ended."""
+        async with asyncio.timeout(_SILENCE_S):
+            socket = await http.ws_connect(
+                self.url,
+                max_msg_size=_MAX_FRAME_BYTES,
+                timeout=aiohttp.ClientWSTimeout(ws_receive=_SILENCE_S, ws_close=1.0),
+            )
+        try:
+            await socket.send_bytes(msgpack.packb(self._hello))
+            async for message in socket:
+                if message.type is not aiohttp.WSMsgType.BINARY:
+                    continue
+                frame = msgpack.unpackb(message.data)
+                kind = frame["t"]
+                if kind == "redirect":
+                    self.url = frame["url"]
+                    return False
+                if kind == "error" and frame["reason"] in FINAL_REASONS:
+                    raise ClientError(frame["reason"], frame.get("message", frame["reason"]))
+                if kind == "snapshot":
+                    self._socket = socket
+                    self._was_in = True
+                if self._socket is not None:
+                    self._heard_at = asyncio.get_running_loop().time()
+                self._on_frame(frame)
+                if kind == "end":
+                    return True
+            return False
+        finally:
+            self._socket = None
+            await socket.close()

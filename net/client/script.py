@@ -1,0 +1,95 @@
+"""The commands of a script, or of someone typing: one a line."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+from typing import Any, NamedTuple
+
+from net.client.client import Client
+from net.client.errors import ClientError
+
+USAGE = {
+    "move": ["X Y"],
+    "attack": ["UNIT"],
+    "attack_move": ["X Y"],
+    "cast": ["SLOT", "SLOT UNIT", "SLOT X Y"],
+    "press": ["KEY"],
+    "learn": ["SLOT"],
+    "buy": ["ITEM"],
+    "stop": [""],
+    "ready": [""],
+    "wait": ["SECONDS"],
+    "look": [""],
+    "ping": [""],
+    "quit": [""],
+}
+
+
+class Step(NamedTuple):
+    name: str
+    arguments: list[Any]
+
+
+def _argument(placeholder: str, word: str) -> object:
+    if placeholder == "UNIT":
+        return int(word)
+    if placeholder not in ("X", "Y", "SECONDS"):
+        return word
+    number = float(word)
+    if not math.isfinite(number) or (placeholder == "SECONDS" and number < 0):
+        raise ValueError(word)
+    return number
+
+
+def parse_line(line: str) -> Step | None:
+    """None for a line that is blank or a comment."""
+    words = line.partition("#")[0].split()
+    if not words:
+        return None
+    name, *given = words
+    if name not in USAGE:
+        raise ClientError("bad_script", f"no command {name!r}; the commands: {', '.join(USAGE)}")
+    for form in USAGE[name]:
+        try:
+            return Step(name, [_argument(*pair) for pair in zip(form.split(), given, strict=True)])
+        except ValueError:
+            continue
+    forms = " | ".join(f"{name} {form}".strip() for form in USAGE[name])
+    raise ClientError("bad_script", f"write it as: {forms}")
+
+
+async def perform(client: Client, step: Step) -> list[dict[str, Any]]:
+    """Carry out any step but `quit`, and give what it has to show, as events."""
+    name, arguments = step
+    view = client.view
+    if name == "wait":
+        await asyncio.sleep(arguments[0])
+    elif name == "ping":
+        try:
+            return [{"event": "pong", "tick": view.tick, "ms": round(await client.ping() * 1e3, 2)}]
+        except TimeoutError:
+            raise ClientError("unreachable", "the ping got no answer") from None
+    elif name == "look":
+        return [
+            {
+                "event": "look",
+                "tick": view.tick,
+                "unit": unit.id,
+                "kind": unit.kind,
+                "team": unit.team,
+                "at": [round(part) for part in view.position(unit, client.tick_now())],
+                "health": unit.health,
+                "buffs": [buff.buff for buff in unit.buffs.values()],
+            }
+            for unit in view.units()
+        ]
+    elif name == "cast":
+        slot, *aim = arguments
+        target = aim[0] if len(aim) == 1 else None
+        await client.cast(slot, target=target, toward=aim if len(aim) == 2 else None, approach=True)
+    elif name in ("move", "attack_move"):
+        await getattr(client, name)(arguments)
+    else:
+        await getattr(client, name)(*arguments)
+    return []

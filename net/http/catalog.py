@@ -1,0 +1,72 @@
+"""/v1/levels and /v1/heroes: what the pack offers."""
+
+from __future__ import annotations
+
+from aiohttp import web
+
+from net.rooms.errors import RefusedError
+from sim import Pack
+from sim.level.definition import LevelDefinition
+from sim.units.definition import UnitDefinition
+from sim.world.polygon import Polygon
+
+
+def _level(level: LevelDefinition) -> dict[str, object]:
+    return {
+        "id": level.id,
+        "describe": level.describe,
+        "tick_rate": level.tick_rate,
+        "fog": level.fog,
+        "seats": [{"unit": at, "team": seat.team} for at, seat in enumerate(level.seats, 1)],
+        "heroes": [hero.id for hero in level.heroes],
+        "params": {name: key.type_name for name, key in level.keys.items()},
+    }
+
+
+def _outlines(polygons: list[Polygon]) -> list[list[list[float]]]:
+    return [[[corner.x, corner.y] for corner in polygon.corners] for polygon in polygons]
+
+
+def _hero(hero: UnitDefinition) -> dict[str, object]:
+    skills = {
+        slot: {"id": skill.id, "describe": skill.describe, "aim": skill.aim, "ranks": skill.ranks}
+        for slot, skill in hero.skills.items()
+    }
+    return {"id": hero.id, "describe": hero.describe, "skills": skills}
+
+
+class CatalogRoutes:
+    def __init__(self, pack: Pack) -> None:
+        self._pack = pack
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/v1/levels", self._levels),
+            web.get("/v1/levels/{id}", self._one_level),
+            web.get("/v1/heroes", self._heroes),
+        ]
+
+    async def _levels(self, request: web.Request) -> web.Response:
+        return web.json_response({"levels": [_level(each) for each in self._pack.levels.values()]})
+
+    async def _one_level(self, request: web.Request) -> web.Response:
+        id = request.match_info["id"]
+        level = self._pack.levels.get(id)
+        if level is None:
+            message = f"there is no level {id!r}; the levels: {', '.join(self._pack.levels)}"
+            raise RefusedError(404, "unknown_level", message)
+        ground = level.ground
+        details = {
+            "bounds": [[ground.low.x, ground.low.y], [ground.high.x, ground.high.y]],
+            "walls": _outlines(ground.walls),
+            "brush": _outlines(ground.brush),
+            "items": {
+                name: {"cost": item.cost, "describe": item.buff.describe}
+                for name, item in level.items.items()
+            },
+        }
+        return web.json_response({**_level(level), **details})
+
+    async def _heroes(self, request: web.Request) -> web.Response:
+        heroes = {hero.id: hero for level in self._pack.levels.values() for hero in level.heroes}
+        return web.json_response({"heroes": [_hero(hero) for hero in heroes.values()]})

@@ -1,0 +1,73 @@
+"""What every request passes through: the Host and Origin rule, and errors as JSON."""
+
+from __future__ import annotations
+
+import ipaddress
+from urllib.parse import urlsplit
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from net.rooms.errors import RefusedError
+from net.rooms.metrics import Metrics
+
+_CODES = {404: "not_found", 405: "method_not_allowed", 413: "body_too_large"}
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _local_port(url: str) -> int | None:
+    """None unless `url` is a loopback host and port, and nothing more."""
+    try:
+        parts = urlsplit(url)
+        if parts.username is not None or parts.path or parts.query or parts.fragment:
+            return None
+        return (parts.port or 80) if is_loopback(parts.hostname or "") else None
+    except ValueError:
+        return None
+
+
+@web.middleware
+async def local_only(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Keeps a web page from driving a server on its visitor's machine, by DNS rebinding too."""
+    port = _local_port(f"//{request.headers.get('Host', 'localhost')}")
+    if port is None:
+        message = "this server answers only to localhost and loopback addresses in `Host`"
+        raise RefusedError(403, "foreign_host", message)
+    origin = request.headers.get("Origin")
+    if origin is not None and _local_port(origin) != port:
+        raise RefusedError(403, "foreign_origin", "this server answers only to its own pages")
+    return await handler(request)
+
+
+def _error(status: int, code: str, message: str) -> web.Response:
+    return web.json_response({"error": {"code": code, "message": message}}, status=status)
+
+
+def json_errors(metrics: Metrics) -> Middleware:
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            return await handler(request)
+        except RefusedError as error:
+            response = _error(error.status, error.code, str(error))
+        except web.HTTPClientError as error:
+            code = _CODES.get(error.status, "bad_request")
+            response = _error(error.status, code, error.text or error.reason)
+            if "Allow" in error.headers:
+                response.headers["Allow"] = error.headers["Allow"]
+        except Exception:
+            structlog.get_logger().exception("request failed", method=request.method)
+            metrics.error("internal_error")
+            return _error(500, "internal_error", "the server failed; its log says why")
+        if response.status < 500:
+            metrics.error("bad_request")
+        return response
+
+    return middleware

@@ -1,0 +1,48 @@
+"""GET /: a plain page that says what runs here."""
+
+from __future__ import annotations
+
+from html import escape
+
+from aiohttp import web
+
+from net.rooms.lobby import Lobby
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Tickwood</title>
+<style>
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 44rem; margin: 2rem auto; padding: 1rem }}
+th, td {{ text-align: left; padding-right: 2rem }}
+</style>
+<h1>Tickwood</h1>
+<p>This server runs the pack <b>{pack}</b>. Its levels: {levels}.</p>
+<p>To play, run <code>tickwood client {url}</code></p>
+<h2>Running matches: {count}</h2>
+<table>
+<tr><th>Match<th>Level<th>Tick<th>Clients
+{rows}
+</table>
+<p><a href="/v1/matches">Matches</a> &middot; <a href="/v1/levels">Levels</a> &middot;
+<a href="/v1/heroes">Heroes</a> &middot; <a href="/metrics">Metrics</a></p>
+</html>
+"""
+
+
+def home_page(lobby: Lobby, request: web.Request) -> web.Response:
+    rows = [
+        f'<tr><td><a href="/v1/matches/{room.id}">{room.id}</a><td>{escape(room.match.level.id)}'
+        f"<td>{room.match.ticks}<td>{len(room.feeds)}"
+        for room in lobby.rooms.values()
+    ]
+    page = _PAGE.format(
+        pack=escape(lobby.pack.id),
+        levels=escape(", ".join(lobby.pack.levels) or "none"),
+        url=escape(f"http://{request.host}"),
+        count=len(rows),
+        rows="\n".join(rows),
+    )
+    policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    return web.Response(text=page, content_type="text/html", headers=policy)

@@ -1,0 +1,204 @@
+"""Turning a view and its events into cues, by the pack's client trees and cue effects."""
+
+from __future__ import annotations
+
+from net.mirror.reader import Fields
+from net.mirror.view import EntityView, View
+from net.sync.values import centimetres
+from sim import Pack
+from sim.combat.effects.modifiers import Cue
+from sim.core.errors import LimitError
+from sim.core.geometry import Point
+from sim.cues.stage import Stage
+from sim.events import CUE, FAULT
+from sim.trees.signals import SYNCED_SIGNALS
+from sim.trees.tree import Tree
+from sim.units.stats import MAX_HEALTH, STATES
+from sim.units.unit import Unit
+
+LastingCue = tuple[int, str, str]  # unit, kind, name
+
+
+class _Actor:
+    """A unit in view, with its stand-in and that one's client trees by skill."""
+
+    def __init__(self, entity: EntityView, unit: Unit) -> None:
+        self.entity = entity
+        self.unit = unit
+        self.trees: dict[str, Tree | None] = {}
+
+
+class CuePlayer:
+    """Give it the events of each frame, after the view has taken that frame."""
+
+    def __init__(self, pack: Pack, view: View) -> None:
+        self._pack = pack
+        self._view = view
+        self._stage: Stage | None = None
+        self._actors: dict[int, _Actor] = {}
+        self._lasting: list[LastingCue] = []
+        self._kits = {
+            id: [skill.id for skill in unit.skills.values() if skill.client is not None]
+            for id, unit in pack.units.items()
+        }
+        self._buff_cues = {
+            id: cues
+            for id, buff in pack.buffs.items()
+            if (cues := [effect for effect in buff.effects if isinstance(effect, Cue)])
+        }
+
+    def play(self, events: list[Fields], tick: int) -> list[Fields]:
+        """The cues up to `tick`. Without events, these are the ones that timers set off."""
+        if events and events[0]["event"] == "snapshot":
+            self._stage = Stage(self._pack, self._view.tick_rate, tick)
+            self._actors = {}
+            self._lasting = []
+        stage = self._stage
+        if stage is None:
+            return []
+        try:
+            for actor in list(self._actors.values()):
+                if actor.trees:
+                    self._refresh(stage, actor, tick)
+            stage.run_to(tick)
+            self._cast_actors(stage)
+            for event in events:
+                if event["event"] in SYNCED_SIGNALS:
+                    self._tell(stage, event)
+            self._dismiss_actors()
+            lasting = self._lasting_cues(stage)
+            return [*self._played(stage), *self._switch_to(lasting, tick)]
+        except LimitError as error:
+            self._stage = None
+            fault = {"event": "client_fault", "tick": tick, "origin": "", "message": str(error)}
+            return [fault, *self._switch_to([], tick)]
+
+    def _actor(self, stage: Stage, id: int | None) -> _Actor | None:
+        entity = None if id is None else self._view.entities.get(id) or self._view.departed.get(id)
+        if entity is None or entity.type != "unit" or entity.kind not in self._pack.units:
+            return None
+        actor = self._actors.get(entity.id)
+        if actor is None or actor.entity is not entity:
+            if actor is not None:
+                actor.unit.trees.close()
+            actor = _Actor(entity, stage.stand_in(self._pack.units[entity.kind], entity.id))
+            self._actors[entity.id] = actor
+            self._refresh(stage, actor, self._view.tick)
+        return actor
+
+    def _refresh(self, stage: Stage, actor: _Actor, tick: int) -> None:
+        entity, unit = actor.entity, actor.unit
+        x, y = self._view.position(entity, tick)
+        unit.x, unit.y = float(x), float(y)
+        unit.team, unit.level, unit.alive = entity.team, entity.level, entity.alive
+        unit.health = float(entity.health)
+        unit.states = sum(STATES[name] for name in entity.states)
+        unit.stats[MAX_HEALTH] = float(entity.max_health)
+        table = self._pack.stats
+        for name, (amount, most) in entity.resources.items():
+            if (index := table.resource_index.get(name)) is not None:
+                unit.resources[index] = float(amount)
+                unit.stats[table.resources[index].max_stat] = float(most)
+        buffs = []
+        for buff in entity.buffs.values():
+            if (definition := self._pack.buffs.get(buff.buff)) is not None:
+                source = self._actors.get(buff.source or 0)
+                caster = None if source is None else source.unit
+                buffs.append(stage.buff_on(unit, definition, buff.stacks, caster))
+        unit.buffs.live = buffs
+
+    def _cast_actors(self, stage: Stage) -> None:
+        """Another's granted skills are not sent, so its kit is that of its kind and its form."""
+        for entity in self._view.entities.values():
+            if entity.type == "unit":
+                for skill in self._kits.get(entity.kind, ()):
+                    self._start(stage, entity.id, skill)
+                if entity.form != entity.kind:
+                    for skill in self._kits.get(entity.form, ()):
+                        self._start(stage, entity.id, skill)
+
+    def _start(self, stage: Stage, id: int, skill: str) -> None:
+        definition = self._pack.skills.get(skill)
+        if definition is not None and definition.client is not None:
+            actor = self._actor(stage, id)
+            if actor is not None and skill not in actor.trees:
+                self._refresh(stage, actor, self._view.tick)
+                actor.trees[skill] = stage.start(actor.unit, definition)
+
+    def _dismiss_actors(self) -> None:
+        for id, actor in list(self._actors.items()):
+            if self._view.entities.get(id) is not actor.entity:
+                actor.unit.trees.close()
+                del self._actors[id]
+
+    def _tell(self, stage: Stage, event: Fields) -> None:
+        if event["event"] == "skill_cast":
+            self._start(stage, event["unit"], event["skill"])
+        kind = SYNCED_SIGNALS[event["event"]]
+        named = dict.fromkeys(event.get(role) for role in ("unit", "source", "target", "killer"))
+        for id in named:
+            actor = self._actors.get(id or 0)
+            if actor is not None and actor.trees:
+                values = [
+                    self._value(stage, type_name, event.get(name))
+                    for name, type_name in kind.fields.items()
+                ]
+                stage.tell(actor.unit, kind, values)
+
+    def _value(self, stage: Stage, type_name: str, value: object) -> object:
+        if isinstance(value, list):
+            return Point(float(value[0]), float(value[1]))
+        if type_name == "unit":
+            actor = self._actor(stage, value if isinstance(value, int) else None)
+            if actor is None:
+                return None
+            self._refresh(stage, actor, self._view.tick)
+            return actor.unit
+        return float(value) if type_name == "number" and isinstance(value, int) else value
+
+    @staticmethod
+    def _played(stage: Stage) -> list[Fields]:
+        played: list[Fields] = []
+        for event in stage.take_events():
+            fields: Fields = event.as_dict()
+            if event.kind is CUE:
+                at = fields["at"] and [centimetres(part) for part in fields["at"]]
+                played.append({**fields, "at": at, "state": "once"})
+            elif event.kind is FAULT:
+                told = {key: fields[key] for key in ("tick", "origin", "message")}
+                played.append({"event": "client_fault", **told})
+        return played
+
+    def _lasting_cues(self, stage: Stage) -> list[LastingCue]:
+        lasting: dict[LastingCue, None] = {}
+        for entity in self._view.entities.values():
+            if not any(buff.buff in self._buff_cues for buff in entity.buffs.values()):
+                continue
+            for held in entity.buffs.values():
+                self._actor(stage, held.source)
+            actor = self._actor(stage, entity.id)
+            if actor is None:
+                continue
+            self._refresh(stage, actor, self._view.tick)
+            for buff in actor.unit.buffs.live:
+                for cue in self._buff_cues.get(buff.definition.id, ()):
+                    if stage.is_on(cue, buff):
+                        lasting[entity.id, cue.kind, cue.name] = None
+        return list(lasting)
+
+    def _switch_to(self, lasting: list[LastingCue], tick: int) -> list[Fields]:
+        changes = [(cue, "off") for cue in self._lasting if cue not in lasting]
+        changes += [(cue, "on") for cue in lasting if cue not in self._lasting]
+        self._lasting = lasting
+        return [
+            {
+                "event": "cue",
+                "tick": tick,
+                "unit": unit,
+                "kind": kind,
+                "name": name,
+                "at": None,
+                "state": state,
+            }
+            for (unit, kind, name), state in changes
+        ]

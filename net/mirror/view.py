@@ -1,0 +1,191 @@
+"""A match as one client knows it: the last snapshot, with every frame since."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from net.mirror.reader import Fields, Reader
+from net.sync import codes
+
+Position = tuple[float, float]
+
+
+@dataclass(slots=True)
+class MotionView:
+    kind: str = "rest"
+    start: int = 0
+    points: list[Position] = field(default_factory=list)
+    speed: float = 0.0
+    target: int | None = None
+
+    def position(self, tick: float, tick_rate: int) -> Position:
+        left = self.speed * max(0.0, tick - self.start) / tick_rate
+        for (ax, ay), (bx, by) in pairwise(self.points):
+            leg = math.hypot(bx - ax, by - ay)
+            if left < leg:
+                return ax + (bx - ax) * left / leg, ay + (by - ay) * left / leg
+            left -= leg
+        return self.points[-1]
+
+
+@dataclass(slots=True)
+class BuffView:
+    buff: str
+    stacks: int
+    source: int | None
+    expires: int | None
+
+
+@dataclass(slots=True, eq=False)
+class EntityView:
+    """`type` is unit, projectile or collider. From `skills` on, only its player is told."""
+
+    type: str
+    id: int
+    kind: str
+    team: int
+    owner: int | None
+    radius: float
+    shape: Fields | None = None
+    motion: MotionView = field(default_factory=MotionView)
+    form: str = ""
+    level: int = 0
+    health: float = 0.0
+    max_health: float = 0.0
+    shield: float = 0.0
+    alive: bool = True
+    states: frozenset[str] = frozenset()
+    items: list[str] = field(default_factory=list)
+    resources: dict[str, tuple[float, float]] = field(default_factory=dict)  # amount, maximum
+    buffs: dict[int, BuffView] = field(default_factory=dict)  # by instance
+    skills: dict[str, Fields] = field(default_factory=dict)  # by slot
+    skill_points: int = 0
+    gold: float = 0.0
+    experience: float = 0.0
+    stats: dict[str, float] = field(default_factory=dict)
+
+
+_ARRIVALS = (codes.UNIT, codes.PROJECTILE, codes.COLLIDER)
+
+
+class View:
+    def __init__(self) -> None:
+        self.tick = -1
+        self.tick_rate = 1
+        self.level = ""
+        self.you: int | None = None
+        self.team: int | None = None
+        self.seq = -1
+        self.entities: dict[int, EntityView] = {}
+        # Those that the last frame removed, which its events may still name.
+        self.departed: dict[int, EntityView] = {}
+        self.seats: dict[int, Fields] = {}
+        self.level_events: dict[int, Fields] = {}
+        self._reader: Reader | None = None
+
+    @property
+    def hero(self) -> EntityView | None:
+        return None if self.you is None else self.entities.get(self.you)
+
+    def units(self) -> list[EntityView]:
+        return [entity for entity in self.entities.values() if entity.type == "unit"]
+
+    def position(self, entity: EntityView, tick: float | None = None) -> Position:
+        """Where it is on that tick, by default the last one heard of."""
+        motion = entity.motion
+        if motion.kind == "follow" and motion.target in self.entities:
+            motion = self.entities[motion.target].motion
+        return motion.position(self.tick if tick is None else tick, self.tick_rate)
+
+    def apply(self, frame: Fields) -> list[Fields]:
+        """Take in a `snapshot` or `tick` frame, and give its events."""
+        is_snapshot = frame["t"] == "snapshot"
+        if is_snapshot:
+            self._start_over(frame)
+        if self._reader is None:
+            raise ValueError("a tick frame came before any snapshot")
+        self.tick = frame["tick"]
+        self.seq = frame.get("seq", self.seq)
+        self.departed = {}
+        events: list[Fields] = []
+        for row in frame.get("r", ()):
+            read = self._reader.read(row)
+            if read is None:
+                continue
+            record, fields = read
+            if record.code >= codes.FIRST_EVENT:
+                self._note(record.name, fields)
+                events.append({"event": record.name, "tick": self.tick, **fields})
+            elif record.code in _ARRIVALS:
+                events.append(self._add(record.name, fields))
+            else:
+                self._change(record.code, fields, events)
+        if is_snapshot:
+            head = {"event": "snapshot", "tick": self.tick, "you": self.you, "level": self.level}
+            return [head, *(event for event in events if event["event"] == "cue")]
+        for event in events:
+            if event["event"] == "appeared":
+                entity = self.entities.get(event["id"]) or self.departed[event["id"]]
+                event["at"] = list(entity.motion.points[0])
+        return events
+
+    def _start_over(self, snapshot: Fields) -> None:
+        self._reader = Reader(snapshot)
+        self.tick_rate = snapshot["tick_rate"]
+        self.level = snapshot["level"]
+        self.you = snapshot["you"]
+        self.team = snapshot["team"]
+        self.entities = {}
+        self.seats = {}
+        self.level_events = {}
+
+    def _add(self, type_name: str, fields: Fields) -> Fields:
+        event = {"event": "appeared", "tick": self.tick, "type": type_name, **fields}
+        basics = [fields.pop(name) for name in ("id", "kind", "team", "owner", "radius")]
+        entity = EntityView(type_name, *basics)
+        entity.shape = fields or None
+        self.entities[entity.id] = entity
+        return event
+
+    def _change(self, code: int, fields: Fields, events: list[Fields]) -> None:
+        if code == codes.BUFF:
+            self._note("buff_added", fields)
+            return
+        entity = self.entities.get(fields.pop("id"))
+        if entity is None:
+            return
+        if code == codes.REMOVE:
+            self.departed[entity.id] = self.entities.pop(entity.id)
+            events.append({"event": "disappeared", "tick": self.tick, "id": entity.id, **fields})
+        elif code == codes.MOTION:
+            entity.motion = MotionView(start=self.tick, **fields)
+            if fields["kind"] == "blink":
+                to = list(fields["points"][0])
+                events.append({"event": "blink", "tick": self.tick, "unit": entity.id, "to": to})
+        else:
+            if code == codes.HEALTH:
+                fields["alive"] = not fields.pop("dead")
+            elif code == codes.SKILLS:
+                fields["skills"] = {row.pop("slot"): row for row in fields["skills"]}
+            for name, value in fields.items():
+                setattr(entity, name, value)
+
+    def _note(self, name: str, fields: Fields) -> None:
+        """Some events also change the view."""
+        if name == "seat_changed":
+            self.seats[fields["unit"]] = fields
+        elif name == "level_event":
+            self.level_events[fields["id"]] = fields
+        elif name == "level_event_ended":
+            self.level_events.pop(fields["id"], None)
+        elif name.startswith("buff_") and fields["unit"] in self.entities:
+            buffs = self.entities[fields["unit"]].buffs
+            instance = fields["instance"]
+            if name == "buff_removed":
+                buffs.pop(instance, None)
+            elif name == "buff_added" or instance in buffs:
+                buffs[instance] = BuffView(
+                    fields["buff"], fields["stacks"], fields["source"], fields["expires"]
+                )

@@ -1,0 +1,1 @@
+"""The websocket frames around the match's own: reading a client's, and writing the replies."""

@@ -1,0 +1,12 @@
+"""Refusing a request."""
+
+from __future__ import annotations
+
+
+class RefusedError(Exception):
+    """`code` is stable, for programs. The message is for people."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+        self.code = code

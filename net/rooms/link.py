@@ -1,0 +1,37 @@
+"""A client's connection, as the rooms use it."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from net.protocol import outbound
+from net.rooms.metrics import Metrics
+
+
+class Link(Protocol):
+    """No method waits, and none calls back into the room."""
+
+    @property
+    def is_open(self) -> bool: ...
+
+    def send(self, frame: bytes) -> int:
+        """Send a binary frame, and give the bytes that now wait to go out."""
+
+    def backlog(self) -> int:
+        """The bytes that wait to go out."""
+
+    def close(self, code: int) -> None: ...
+
+
+def reply(link: Link, metrics: Metrics, frame: bytes) -> None:
+    link.send(frame)
+    metrics.sent(len(frame))
+
+
+def refuse(link: Link, metrics: Metrics, reason: str, message: str, seq: int | None = None) -> None:
+    """Send an `error`, and close the link if `reason` has a close code."""
+    if link.is_open:
+        metrics.error(reason)
+        reply(link, metrics, outbound.error(reason, message, seq))
+        if reason in outbound.CLOSE_CODES:
+            link.close(outbound.CLOSE_CODES[reason])

@@ -1,0 +1,121 @@
+"""The matches of one process: making them, finding them, and remembering the ended ones."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from net.limits import Limits
+from net.rooms.errors import RefusedError
+from net.rooms.metrics import Census, Metrics
+from net.rooms.room import SHUTDOWN, Room
+from net.rooms.ticker import Ticker
+from net.sync.values import Names
+from sim import Match, Pack
+
+
+class EndedMatch(NamedTuple):
+    """All that is kept of one."""
+
+    summary: dict[str, Any]
+    digest: str | None
+    token_hashes: frozenset[bytes]
+    end_frame: bytes
+
+
+class Lobby:
+    def __init__(
+        self,
+        pack: Pack,
+        *,
+        limits: Limits,
+        metrics: Metrics,
+        ticker: Ticker,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.pack = pack
+        self.limits = limits
+        self.metrics = metrics
+        self.clock = clock
+        self.rooms: dict[str, Room] = {}
+        self.ended: dict[str, EndedMatch] = {}  # oldest first
+        self._ticker = ticker
+        self._names = Names(pack)
+        self._is_closing = False
+
+    def refusal(self) -> RefusedError | None:
+        """Why it takes no new match now, if it doesn't."""
+        if self._is_closing:
+            return RefusedError(503, "shutting_down", "the server is shutting down")
+        if len(self.rooms) >= self.limits.max_matches:
+            message = f"the server already runs its {self.limits.max_matches} matches"
+            return RefusedError(503, "server_full", message)
+        return None
+
+    def create(
+        self,
+        level: str,
+        *,
+        seed: int | None = None,
+        bots: bool = False,
+        tick_rate: int | None = None,
+        params: Mapping[str, object] | None = None,
+    ) -> Room:
+        if refusal := self.refusal():
+            raise refusal
+        if seed is None:
+            seed = secrets.randbits(48)
+        try:
+            match = Match(
+                self.pack, level, seed=seed, bots=bots, tick_rate=tick_rate, params=params
+            )
+        except ValueError as error:
+            code = "bad_params" if level in self.pack.levels else "unknown_level"
+            raise RefusedError(400, code, str(error)) from None
+        room = Room(
+            secrets.token_hex(8),
+            match,
+            names=self._names,
+            limits=self.limits,
+            metrics=self.metrics,
+            clock=self.clock,
+            on_end=self._retire,
+        )
+        self.rooms[room.id] = room
+        self._ticker.add(room, match.clock.rate)
+        room.log().info("match created", level_id=level, seed=match.seed, bots=bots)
+        return room
+
+    def _retire(self, room: Room) -> None:
+        del self.rooms[room.id]
+        self._ticker.remove(room)
+        hashes = frozenset(room.tickets.by_hash)
+        self.ended[room.id] = EndedMatch(room.summary(), room.digest(), hashes, room.end_frame)
+        if len(self.ended) > self.limits.max_ended_matches:
+            del self.ended[next(iter(self.ended))]
+
+    def sweep(self) -> None:
+        for room in list(self.rooms.values()):
+            room.sweep()
+
+    def shut_down(self) -> None:
+        self._is_closing = True
+        for room in list(self.rooms.values()):
+            room.end(SHUTDOWN)
+
+    def census(self) -> Census:
+        census = Census(matches=len(self.rooms))
+        for room in self.rooms.values():
+            match = room.match
+            census.clients += len(room.feeds)
+            census.lagging_clients += sum(feed.is_lagging for feed in room.feeds)
+            census.units += len(match.roster.units)
+            census.colliders += len(match.colliders.live)
+            census.trees += match.tree_count
+            census.timers += match.clock.armed
+            census.buffs += sum(len(unit.buffs.live) for unit in match.roster.units)
+            for type_name, pool in match.level_events.pools.items():
+                census.pool_free[type_name] += len(pool.free)
+        return census

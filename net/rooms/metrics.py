@@ -1,0 +1,50 @@
+"""What the rooms report about themselves. `ops` turns it into Prometheus metrics."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from net.protocol.outbound import CLOSE_CODES
+
+COMMAND_RESULTS = ("applied", "rejected", "repeated")
+ERROR_KINDS = (
+    *CLOSE_CODES,
+    *("bad_frame", "rate_limited", "spectator", "bad_request", "content_fault", "match_error"),
+)
+
+
+class Metrics(Protocol):
+    def ticked(self, seconds: float, lateness_s: float) -> None:
+        """One match ran one tick, and sent its frames."""
+
+    def ticks_dropped(self, count: int) -> None:
+        """Ticks were too late to catch up with, so their matches fell behind the wall clock."""
+
+    def commands(self, result: str, count: int) -> None:
+        """`result` is one of `COMMAND_RESULTS`."""
+
+    def sent(self, size: int) -> None:
+        """Bytes of frames."""
+
+    def error(self, kind: str) -> None:
+        """`kind` is one of `ERROR_KINDS`."""
+
+    def pool_exhausted(self, type_name: str) -> None:
+        """A level event found its pool empty."""
+
+
+@dataclass
+class Census:
+    """Totals over the running matches, counted when asked for."""
+
+    matches: int = 0
+    clients: int = 0
+    lagging_clients: int = 0
+    units: int = 0
+    colliders: int = 0
+    trees: int = 0
+    timers: int = 0
+    buffs: int = 0
+    pool_free: Counter[str] = field(default_factory=Counter)

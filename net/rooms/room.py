@@ -1,0 +1,250 @@
+"""One match with its clients."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import structlog
+
+from net.limits import Limits
+from net.protocol import outbound
+from net.rooms.errors import RefusedError
+from net.rooms.feed import Feed
+from net.rooms.link import Link, refuse, reply
+from net.rooms.metrics import Metrics
+from net.rooms.tickets import Ticket, Tickets
+from net.sync.publisher import Publisher
+from net.sync.values import Names
+from sim import Command, Event, Match
+from sim.events import FAULT, LOG, POOL_EXHAUSTED, REJECTED, SERVER
+
+MAX_LOG_LINES_PER_TICK = 100
+SHUTDOWN = "shutdown"
+
+
+class Room:
+    """Everything that changes the match goes through `_commands`, in the order it was accepted."""
+
+    def __init__(
+        self,
+        id: str,
+        match: Match,
+        *,
+        names: Names,
+        limits: Limits,
+        metrics: Metrics,
+        clock: Callable[[], float],
+        on_end: Callable[[Room], None],
+    ) -> None:
+        self.id = id
+        self.match = match
+        self.tickets = Tickets(match, limits.max_spectators)
+        self.feeds: list[Feed] = []
+        self.result: dict[str, Any] | None = None
+        self.end_frame = b""
+        self._limits = limits
+        self._metrics = metrics
+        self._clock = clock
+        self._on_end = on_end
+        self._publisher = Publisher(match, names)
+        self._commands: list[Command] = []
+        self._opened_at = clock()
+        self._had_player = False
+
+    def log(self) -> structlog.typing.FilteringBoundLogger:
+        logger = structlog.get_logger().bind(match=self.id, tick=self.match.clock.now)
+        return cast(structlog.typing.FilteringBoundLogger, logger)
+
+    def seat_player(self, name: str, team: int | None, hero: str | None) -> tuple[str, Ticket]:
+        heroes = [definition.id for definition in self.match.level.heroes]
+        if hero is not None and hero not in heroes:
+            message = f"the level has no hero {hero!r}; its heroes: {', '.join(heroes)}"
+            raise RefusedError(400, "unknown_hero", message)
+        seat = self.tickets.free_seat(team, hero)
+        self._commands.append(Command("join", seat.unit_id, name=name, hero=hero or ""))
+        self.log().info("seat taken", unit=seat.unit_id, player=name)
+        return self.tickets.issue(name, seat, self._clock())
+
+    def seat_spectator(self, name: str) -> tuple[str, Ticket]:
+        return self.tickets.issue(name, None, self._clock())
+
+    def connect(self, ticket: Ticket, link: Link, wants_cues: bool) -> Feed:
+        """Its snapshot follows the next tick, by when a new player's hero exists."""
+        old = ticket.feed
+        if old is not None:
+            self.disconnect(ticket, old)
+            refuse(old.link, self._metrics, "taken_over", "another connection has used this token")
+        ticket.feed = Feed(link, ticket.seat, self._publisher, self._limits, wants_cues)
+        self.feeds.append(ticket.feed)
+        self._had_player = self._had_player or ticket.seat is not None
+        return ticket.feed
+
+    def disconnect(self, ticket: Ticket, feed: Feed) -> None:
+        """The late close of a socket that was taken over changes nothing."""
+        if ticket.feed is feed:
+            feed.stop()
+            self.feeds.remove(feed)
+            ticket.feed = None
+            ticket.absent_since = self._clock()
+
+    def order(self, ticket: Ticket, command: Command) -> None:
+        seq = cast(int, command.seq)
+        if seq <= ticket.last_seq:
+            self._metrics.commands("repeated", 1)
+        else:
+            ticket.last_seq = seq
+            self._commands.append(command)
+
+    def tick(self) -> None:
+        if self.result is not None:
+            return
+        try:
+            self._tick()
+        except Exception as error:
+            self.log().exception("match crashed")
+            self._finish("error", None, f"the server failed in this match: {type(error).__name__}")
+            return
+        if self.match.ended:
+            self._finish(self.match.end_reason, self.match.winner, self.match.error)
+
+    def _tick(self) -> None:
+        commands = self._commands
+        self._commands = []
+        events = self.match.step(commands)
+        self._publisher.publish(events)
+        sent = 0
+        for feed in self.feeds:
+            sent += feed.push()
+        if sent:
+            self._metrics.sent(sent)
+        notices = [event for event in events if event.audience == SERVER]
+        if commands:
+            self._count(commands, notices)
+        if notices:
+            self._pass_on(notices)
+
+    def _count(self, commands: list[Command], notices: list[Event]) -> None:
+        orders = {(command.unit, command.seq) for command in commands if command.seq is not None}
+        refused = sum(e.kind is REJECTED and tuple(e.values[:2]) in orders for e in notices)
+        if refused:
+            self._metrics.commands("rejected", refused)
+        if len(orders) > refused:
+            self._metrics.commands("applied", len(orders) - refused)
+
+    def _pass_on(self, notices: list[Event]) -> None:
+        lines = 0
+        for event in notices:
+            fields: dict[str, Any] = event.as_dict()
+            if event.kind is REJECTED:
+                self._reject(fields["unit"], fields["seq"], fields["reason"])
+            elif event.kind is FAULT:
+                self._metrics.error("content_fault")
+                where = {"origin": fields["origin"], "node": fields["node"]}
+                self.log().warning("content fault", message=fields["message"], **where)
+            elif event.kind is POOL_EXHAUSTED:
+                self._metrics.pool_exhausted(fields["type"])
+                lines += 1
+                if lines <= MAX_LOG_LINES_PER_TICK:
+                    self.log().warning("event pool exhausted", type=fields["type"])
+            elif event.kind is LOG:
+                lines += 1
+                if lines <= MAX_LOG_LINES_PER_TICK:
+                    self.log().info("content log", message=fields["message"], unit=fields["unit"])
+        if lines > MAX_LOG_LINES_PER_TICK:
+            self.log().warning("log lines dropped", count=lines - MAX_LOG_LINES_PER_TICK)
+
+    def _reject(self, unit: int, seq: int | None, reason: str) -> None:
+        ticket = self.tickets.players.get(unit)
+        if seq is not None and ticket is not None and ticket.feed is not None:
+            frame = outbound.rejected(seq, reason, self.match.clock.now)
+            reply(ticket.feed.link, self._metrics, frame)
+
+    def sweep(self) -> None:
+        """Enforce the timeouts. Called a few times a second."""
+        now = self._clock()
+        limits = self._limits
+        for ticket in self.tickets.by_hash.values():
+            feed = ticket.feed
+            if feed is not None and not feed.judge():
+                self.disconnect(ticket, feed)
+                message = "frames were not read and acknowledged in time"
+                refuse(feed.link, self._metrics, "lagging", message)
+        for ticket in self.tickets.absent_longer_than(limits.seat_hold_s, now):
+            self.tickets.revoke(ticket)
+            if ticket.seat is not None:
+                self._commands.append(Command("leave", ticket.seat.unit_id))
+                self.log().info("seat released", unit=ticket.seat.unit_id)
+        if self.tickets.players:
+            return
+        is_idle = not self.match.has_bots and not self.feeds
+        if self._had_player:
+            self.end("abandoned")
+        elif is_idle and now - self._opened_at >= limits.unjoined_timeout_s:
+            self.end("unjoined")
+
+    def end(self, reason: str) -> None:
+        """Run a last tick at once, so that the caller finds the match ended."""
+        self._commands.append(Command("end", name=reason))
+        self.tick()
+
+    def _finish(self, reason: str, winner: int | None, error: str) -> None:
+        seats = self.seats()
+        self.result = {"reason": reason, "winner": winner, "error": error or None, "seats": seats}
+        self.end_frame = outbound.end(self.match.clock.now, self.result)
+        if error:
+            self._metrics.error("match_error")
+            self.log().error("match error", message=error)
+        self.log().info("match ended", reason=reason, winner=winner)
+        for ticket in self.tickets.by_hash.values():
+            feed = ticket.feed
+            if feed is not None:
+                self.disconnect(ticket, feed)
+                if error:
+                    reply(feed.link, self._metrics, outbound.error("match_error", error))
+                reply(feed.link, self._metrics, self.end_frame)
+                leaving = reason == SHUTDOWN
+                feed.link.close(outbound.CLOSE_GOING_AWAY if leaving else outbound.CLOSE_NORMAL)
+        self._on_end(self)
+
+    def seats(self) -> list[dict[str, object]]:
+        """A seat is its player's from when it is given out, a tick before the match knows."""
+        rows: list[dict[str, object]] = []
+        for seat in self.match.seats:
+            ticket = self.tickets.players.get(seat.unit_id)
+            hero = seat.hero
+            vacant = "bot" if self.match.has_bots else "empty"
+            rows.append(
+                {
+                    "unit": seat.unit_id,
+                    "team": seat.team,
+                    "controller": vacant if ticket is None else "player",
+                    "name": "" if ticket is None else ticket.name,
+                    "hero": None if hero is None else hero.definition.id,
+                    "connected": ticket is not None and ticket.feed is not None,
+                    "ready": ticket is not None and ticket.is_ready,
+                    "kills": 0 if hero is None else hero.kills,
+                    "deaths": 0 if hero is None else hero.deaths,
+                }
+            )
+        return rows
+
+    def summary(self) -> dict[str, Any]:
+        """As the HTTP API lists it."""
+        match = self.match
+        result = self.result
+        return {
+            "id": self.id,
+            "level": match.level.id,
+            "state": "running" if result is None else "ended",
+            "tick": match.ticks,
+            "tick_rate": match.clock.rate,
+            "seed": match.seed,
+            "bots": match.has_bots,
+            "seats": self.seats() if result is None else result["seats"],
+            "result": result and {key: result[key] for key in ("reason", "winner", "error")},
+        }
+
+    def digest(self) -> str | None:
+        """None after an error, which leaves the state in the middle of a tick."""
+        return None if self.result and self.result["error"] else self.match.digest()

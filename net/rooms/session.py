@@ -1,0 +1,126 @@
+"""One connection's side of the protocol: its hello, its limits and its orders."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from net.protocol import outbound
+from net.protocol.inbound import BadFrameError, Frame, command_of, read_frame
+from net.rooms.feed import Feed
+from net.rooms.link import Link, refuse, reply
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from net.rooms.tickets import Ticket, hash_token
+from net.sync.codes import PROTOCOL_VERSION
+
+# A stalled network delivers a healthy client's frames all at once. So frames over the rate are
+# dropped, and the client is closed only when it is this many seconds' worth over.
+_FLOOD_S = 2.0
+
+
+class _Place(NamedTuple):
+    room: Room
+    ticket: Ticket
+    feed: Feed
+
+
+class Session:
+    def __init__(self, lobby: Lobby, match_id: str, link: Link) -> None:
+        self._lobby = lobby
+        self._match_id = match_id
+        self._link = link
+        self._place: _Place | None = None
+        self._allowance = float(lobby.limits.max_frames_per_s)
+        self._counted_at = lobby.clock()
+        self._warned_at = float("-inf")
+
+    def receive(self, data: bytes | str) -> None:
+        if not self.admit():
+            return
+        limit = self._lobby.limits.max_frame_bytes
+        if len(data) > limit:
+            self.refuse("frame_too_large", f"a frame has {len(data)} bytes; the most is {limit}")
+            return
+        try:
+            if isinstance(data, str):
+                raise BadFrameError("frames must be binary msgpack, not text")
+            frame = read_frame(data)
+        except BadFrameError as error:
+            self.refuse("bad_frame" if self._place else "bad_hello", str(error), error.seq)
+            return
+        if self._place is None:
+            self._greet(frame)
+        else:
+            self._obey(frame, self._place)
+
+    def admit(self) -> bool:
+        """Count one frame of any kind against the rate, before any work is done on it."""
+        if not self._link.is_open:
+            return False
+        rate = self._lobby.limits.max_frames_per_s
+        now = self._lobby.clock()
+        self._allowance = min(rate, self._allowance + (now - self._counted_at) * rate) - 1.0
+        self._counted_at = now
+        if self._allowance >= 0.0:
+            return True
+        if self._allowance < -_FLOOD_S * rate:
+            self.refuse("flooding", f"far more than {rate} frames a second")
+        elif now - self._warned_at >= 1.0:
+            self._warned_at = now
+            self.refuse("rate_limited", f"more than {rate} frames a second: some are dropped")
+        return False
+
+    def _greet(self, frame: Frame) -> None:
+        if frame["t"] != "hello":
+            self.refuse("bad_hello", f"the first frame must be hello, not {frame['t']}")
+            return
+        if frame.get("protocol") not in (None, PROTOCOL_VERSION):
+            message = f"this server speaks protocol {PROTOCOL_VERSION}, not {frame['protocol']}"
+            self.refuse("bad_hello", message)
+            return
+        token_hash = hash_token(frame["token"])
+        room = self._lobby.rooms.get(self._match_id)
+        ended = self._lobby.ended.get(self._match_id)
+        if room is not None and token_hash in room.tickets.by_hash:
+            ticket = room.tickets.by_hash[token_hash]
+            feed = room.connect(ticket, self._link, frame.get("cues") is True)
+            self._place = _Place(room, ticket, feed)
+        elif ended is not None and token_hash in ended.token_hashes:
+            reply(self._link, self._lobby.metrics, ended.end_frame)
+            self._link.close(outbound.CLOSE_NORMAL)
+        elif room is None and ended is None:
+            self.refuse("unknown_match", "this server has no such match")
+        else:
+            self.refuse("bad_token", "the token is not of this match, or its seat was released")
+
+    def _obey(self, frame: Frame, place: _Place) -> None:
+        room, ticket, feed = place
+        kind = frame["t"]
+        if kind == "ack":
+            feed.ack(frame["tick"])
+        elif kind == "ping":
+            pong = outbound.pong(room.match.clock.now, frame.get("seq"))
+            reply(self._link, self._lobby.metrics, pong)
+        elif kind == "ready":
+            ticket.is_ready = True
+        elif kind == "hello":
+            self.refuse("bad_frame", "hello was already said")
+        elif ticket.seat is None:
+            self.refuse("spectator", "a spectator gives no orders", frame["seq"])
+        else:
+            room.order(ticket, command_of(frame, ticket.seat.unit_id))
+
+    def hello_timed_out(self) -> None:
+        if self._place is None:
+            seconds = self._lobby.limits.hello_timeout_s
+            self.refuse("hello_timeout", f"no hello came within {seconds:g} s")
+
+    def refuse(self, reason: str, message: str, seq: int | None = None) -> None:
+        refuse(self._link, self._lobby.metrics, reason, message, seq)
+        if not self._link.is_open:
+            self.closed()
+
+    def closed(self) -> None:
+        if self._place is not None:
+            self._place.room.disconnect(self._place.ticket, self._place.feed)
+            self._place = None

@@ -1,0 +1,88 @@
+"""Running rooms' ticks on the event loop, at absolute deadlines."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from typing import Protocol
+
+from net.rooms.metrics import Metrics
+
+# Rooms share wake-ups, which makes sending much cheaper; and a few phases of the period keep a
+# full server's last room from waiting for all the others.
+_OFFSETS = (0.0, 0.5, 0.25, 0.75)
+_ROOMS_BEFORE_NEXT_PHASE = 12
+
+
+class Ticking(Protocol):
+    def tick(self) -> None:
+        """Must not raise."""
+
+
+class _Phase:
+    def __init__(self, ticker: Ticker, rate: int, offset: float) -> None:
+        self.rooms: list[Ticking] = []
+        self._ticker = ticker
+        self._rate = rate
+        self._offset = offset
+        self._count = 0
+        self._timer: asyncio.TimerHandle | None = None
+
+    def add(self, room: Ticking) -> None:
+        self.rooms = [*self.rooms, room]
+        if self._timer is None:
+            self._count = int(self._ticker.loop.time() * self._rate - self._offset) + 1
+            self._arm()
+
+    def remove(self, room: Ticking) -> None:
+        # A new list, since a room that ends removes itself from within `_run`.
+        self.rooms = [other for other in self.rooms if other is not room]
+        if not self.rooms and self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _deadline(self) -> float:
+        return (self._count + self._offset) / self._rate
+
+    def _arm(self) -> None:
+        self._timer = self._ticker.loop.call_at(self._deadline(), self._run)
+
+    def _run(self) -> None:
+        """One tick a wake-up even when behind, so that sockets are read in between."""
+        ticker = self._ticker
+        metrics = ticker.metrics
+        late = max(0.0, ticker.loop.time() - self._deadline())
+        dropped = int(max(0.0, late - ticker.max_catch_up_s) * self._rate)
+        if dropped:
+            metrics.ticks_dropped(dropped * len(self.rooms))
+        self._count += 1 + dropped
+        self._arm()
+        first = began = time.perf_counter()
+        for room in self.rooms:
+            room.tick()
+            ended = time.perf_counter()
+            metrics.ticked(ended - began, late + began - first)
+            began = ended
+
+
+class Ticker:
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, metrics: Metrics, max_catch_up_s: float
+    ) -> None:
+        self.loop = loop
+        self.metrics = metrics
+        self.max_catch_up_s = max_catch_up_s
+        self._phases: dict[int, list[_Phase]] = {}  # by tick rate
+        self._phase_of: dict[Ticking, _Phase] = {}
+
+    def add(self, room: Ticking, rate: int) -> None:
+        if rate not in self._phases:
+            self._phases[rate] = [_Phase(self, rate, offset) for offset in _OFFSETS]
+        phase = min(
+            self._phases[rate], key=lambda each: max(len(each.rooms), _ROOMS_BEFORE_NEXT_PHASE - 1)
+        )
+        phase.add(room)
+        self._phase_of[room] = phase
+
+    def remove(self, room: Ticking) -> None:
+        self._phase_of.pop(room).remove(room)

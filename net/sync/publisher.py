@@ -1,0 +1,207 @@
+"""A match's `snapshot` and `tick` frames, joined from records that are packed once."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from net.sync.audience import Audience
+from net.sync.codes import PROTOCOL_VERSION
+from net.sync.portrait import Portrait
+from net.sync.sight import SPECTATORS
+from net.sync.values import Names
+from net.sync.writer import EventPlan, Writer
+from sim.core.geometry import Point
+from sim.events import (
+    EVERYONE,
+    LEVEL_EVENT,
+    OWNER,
+    SEAT_CHANGED,
+    SERVER,
+    SKILL_CAST,
+    Event,
+    EventKind,
+)
+from sim.level.seats import Seat
+from sim.match import Match
+
+# Pieces of msgpack: maps of two to four entries that open with `t: "tick", tick:`, and two keys.
+_TICK_HEADS: Final = [bytes([0x82 + extra]) + b"\xa1t\xa4tick\xa4tick" for extra in range(3)]
+_SEQ_KEY: Final = b"\xa3seq"
+_RECORDS_KEY: Final = b"\xa1r"
+_SHORT_ARRAYS: Final = [bytes([0x90 + count]) for count in range(16)]
+
+
+def _array_head(count: int) -> bytes:
+    if count < 16:
+        return _SHORT_ARRAYS[count]
+    if count < 65536:
+        return b"\xdc" + count.to_bytes(2, "big")
+    return b"\xdd" + count.to_bytes(4, "big")
+
+
+@final
+class Viewer:
+    """One client's place in the stream, from its snapshot on."""
+
+    def __init__(self, audience: Audience, seat: Seat | None, snapshot: bytes) -> None:
+        self.audience = audience
+        self.seat = seat
+        self.snapshot = snapshot
+        self.tail: list[bytes] = []
+        self.sent_seq = -1 if seat is None else seat.last_seq
+        self.sent_tick = audience.match.clock.now
+
+
+@final
+class Publisher:
+    """Call `publish` after every step. It costs nothing for a team that nobody watches."""
+
+    def __init__(self, match: Match, names: Names) -> None:
+        self.match = match
+        self.writer = Writer(names)
+        self._audiences: list[Audience] = []
+        self._tick = b""
+        # A little under a second, so that a late tick doesn't stretch the gap past one.
+        self._quiet_ticks = max(1, match.clock.rate * 9 // 10)
+
+    def attach(self, seat: Seat | None) -> Viewer:
+        """Start a seat's one viewer, or a spectator's, after a tick has been published."""
+        audience = self._audience_of(SPECTATORS if seat is None else seat.team)
+        audience.viewers += 1
+        viewer = Viewer(audience, seat, self._snapshot(audience, seat))
+        if seat is not None:
+            audience.tails[seat.unit_id] = viewer.tail
+        return viewer
+
+    def detach(self, viewer: Viewer) -> None:
+        audience = viewer.audience
+        audience.viewers -= 1
+        if viewer.seat is not None:
+            del audience.tails[viewer.seat.unit_id]
+        if audience.viewers == 0:
+            self._audiences.remove(audience)
+
+    def _audience_of(self, team: int) -> Audience:
+        for audience in self._audiences:
+            if audience.sight.team == team:
+                return audience
+        self._audiences.append(Audience(self.match, self.writer, team))
+        return self._audiences[-1]
+
+    def _snapshot(self, audience: Audience, seat: Seat | None) -> bytes:
+        match = self.match
+        records = audience.describe_all(0 if seat is None else seat.unit_id)
+        for each in match.seats:
+            hero = "" if each.hero is None else each.hero.definition.id
+            values: list[object] = [each.unit_id, each.team, hero, each.name, each.controller]
+            records.append(self._restate(SEAT_CHANGED, values))
+        for event in match.level_events.running:
+            state = event.shown() if event.is_shown else None
+            if state is not None:
+                records.append(self._restate(LEVEL_EVENT, [event.id, event.type_name(), state]))
+        head: dict[str, object] = {
+            "t": "snapshot",
+            "tick": match.clock.now,
+            "you": None if seat is None else seat.unit_id,
+            "team": None if seat is None else seat.team,
+            "seq": -1 if seat is None else seat.last_seq,
+            "protocol": PROTOCOL_VERSION,
+            "pack": match.pack.id,
+            "level": match.level.id,
+            "tick_rate": match.clock.rate,
+            "names": self.writer.names.table,
+            "stats": match.pack.stats.names,
+            "resources": [resource.name for resource in match.pack.stats.resources],
+            "r": [],
+        }
+        # The last byte is that empty list, and the records take its place.
+        return self.writer.pack(head)[:-1] + _array_head(len(records)) + b"".join(records)
+
+    def _restate(self, kind: EventKind, values: list[object]) -> bytes:
+        plan = self.writer.plan(kind)
+        assert plan is not None
+        return self.writer.event(plan, Event(kind, 0, None, None, values), 0, None)
+
+    def publish(self, events: list[Event]) -> None:
+        audiences = self._audiences
+        if not audiences:
+            return
+        self._tick = self.writer.pack(self.match.clock.now)
+        for audience in audiences:
+            audience.begin_tick()
+        for entity in self.match.changed:
+            portrait = Portrait(self.writer, entity)
+            for audience in audiences:
+                audience.update(portrait)
+        for audience in audiences:
+            audience.follow_up()
+        for event in events:
+            if event.audience != SERVER:
+                plan = self.writer.plan(event.kind)
+                if plan is not None:
+                    self._tell(event, plan)
+
+    def _tell(self, event: Event, plan: EventPlan) -> None:
+        subject = event.subject
+        other = event.other
+        point = plan.point_of(event)
+        record = b""
+        record_other_id = -1
+        record_point: Point | None = None
+        for audience in self._audiences:
+            sight = audience.sight
+            out: list[bytes] | None = audience.records
+            if subject is not None and event.audience != EVERYONE:
+                if not audience.witnesses(subject):
+                    continue
+                if event.audience == OWNER:
+                    out = audience.confidants(subject)
+            if out is None:
+                continue
+            other_id = sight.ref(other)
+            if other_id == 0 and other is not None and not plan.other_is_kept:
+                other_id = other.id if audience.witnesses(other) else 0
+            shown_point = point
+            if point is not None and not sight.sees_point(point):
+                if subject is None:
+                    continue  # it has nothing to show but its place
+                if event.kind is not SKILL_CAST or subject.team != sight.team:
+                    shown_point = None
+            if other_id != record_other_id or shown_point is not record_point:
+                record = self.writer.event(plan, event, other_id, shown_point)
+                record_other_id = other_id
+                record_point = shown_point
+            out.append(record)
+
+    def frame(self, viewer: Viewer) -> bytes:
+        """The frame of the tick just published, or no bytes if there is none to send."""
+        audience = viewer.audience
+        now = self.match.clock.now
+        seat = viewer.seat
+        if seat is not None and seat.last_seq != viewer.sent_seq:
+            viewer.sent_seq = seat.last_seq
+            frame = self._join(audience, viewer.tail, self.writer.pack(seat.last_seq))
+        elif viewer.tail:
+            frame = self._join(audience, viewer.tail, b"")
+        elif audience.records or audience.removals or now - viewer.sent_tick >= self._quiet_ticks:
+            if len(audience.common_frame) == 0:
+                audience.common_frame = self._join(audience, viewer.tail, b"")
+            frame = audience.common_frame
+        else:
+            return b""
+        viewer.sent_tick = now
+        return frame
+
+    def _join(self, audience: Audience, tail: list[bytes], seq: bytes) -> bytes:
+        count = len(audience.records) + len(tail) + len(audience.removals)
+        parts = [_TICK_HEADS[(1 if len(seq) > 0 else 0) + (1 if count > 0 else 0)], self._tick]
+        if len(seq) > 0:
+            parts.append(_SEQ_KEY)
+            parts.append(seq)
+        if count > 0:
+            parts.append(_RECORDS_KEY)
+            parts.append(_array_head(count))
+            parts.extend(audience.records)
+            parts.extend(tail)
+            parts.extend(audience.removals)
+        return b"".join(parts)

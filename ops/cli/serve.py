@@ -1,0 +1,45 @@
+"""`tickwood serve`"""
+
+import json
+import sys
+from typing import Annotated
+
+import typer
+
+from ops.cli.errors import UserError, load_or_exit
+
+
+def _announce(url: str) -> None:
+    if sys.stdout.isatty():
+        print(f"Tickwood is serving {url}\nJoin it with: tickwood client {url}", flush=True)
+    else:
+        # JSON like the log, for whoever collects both streams as one.
+        print(json.dumps({"event": "serving", "url": url}), flush=True)
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="The port; 0 takes a free one. [default: 7777]")
+    ] = None,
+    pack: Annotated[
+        str | None, typer.Option(help="A pack's folder or file. [default: arena]")
+    ] = None,
+    demo: Annotated[bool | None, typer.Option(help="Keep a match of bots going.")] = None,
+) -> None:
+    """Serve matches over HTTP and websockets.
+
+    Each option is also a variable: TICKWOOD_HOST, TICKWOOD_PORT, TICKWOOD_PACK, TICKWOOD_DEMO.
+    """
+    from ops.logs import configure_logs
+    from ops.server import StartError, run_server
+    from ops.settings import SettingsError, read_settings
+
+    try:
+        settings = read_settings(host=host, port=port, pack=pack, demo=demo)
+        configure_logs(settings.log_level)
+        run_server(load_or_exit(settings.pack), settings, _announce)
+    except (SettingsError, StartError) as error:
+        raise UserError(str(error)) from None

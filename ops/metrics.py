@@ -1,0 +1,110 @@
+"""The server's Prometheus metrics. docs/metrics.md lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    GCCollector,
+    Histogram,
+    Info,
+    PlatformCollector,
+    ProcessCollector,
+)
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from net.rooms.metrics import COMMAND_RESULTS, ERROR_KINDS, Census
+from sim import COMPILED, RULES_VERSION, Pack
+from sim.level.event import TickEvent
+
+_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
+
+_GAUGES = {
+    "matches": "Running matches.",
+    "clients": "Connections that hold a seat or spectate.",
+    "lagging_clients": "Clients whose frames are being skipped.",
+    "units": "Units in running matches.",
+    "colliders": "Colliders and projectiles in running matches.",
+    "trees": "Running behaviour trees.",
+    "timers": "Armed timers on the matches' clocks.",
+    "buffs": "Buffs on units.",
+}
+
+
+class _CensusCollector(Collector):
+    def __init__(self, census: Callable[[], Census], pool_types: list[str]) -> None:
+        self._census = census
+        self._pool_types = pool_types
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        census = self._census()
+        for name, text in _GAUGES.items():
+            yield GaugeMetricFamily(f"tickwood_{name}", text, value=getattr(census, name))
+        text = "Free level events in the pools of running matches."
+        free = GaugeMetricFamily("tickwood_event_pool_free", text, labels=["type"])
+        for type_name in self._pool_types:
+            free.add_metric([type_name], census.pool_free[type_name])
+        yield free
+
+
+class PrometheusMetrics:
+    """Labels' values are known at the start, so each series is there from the first scrape."""
+
+    def __init__(self, pack: Pack) -> None:
+        self.registry = registry = CollectorRegistry()
+        for collector in (ProcessCollector, PlatformCollector, GCCollector):
+            collector(registry=registry)
+        Info("tickwood_build", "How this server was built.", registry=registry).info(
+            {"build": "compiled" if COMPILED else "interpreted", "rules": str(RULES_VERSION)}
+        )
+        self._pool_types = [
+            name for name, kind in pack.level_events.items() if issubclass(kind, TickEvent)
+        ]
+        self._ticks = self._counter("ticks", "Ticks run, over all matches.")
+        self._dropped = self._counter("ticks_dropped", "Ticks too late to catch up with.")
+        self._sent = self._counter("sent_bytes", "Bytes of frames sent to clients.")
+        self._seconds = self._histogram("tick_seconds", "One match's tick, with its sending.")
+        self._lateness = self._histogram("tick_lateness_seconds", "A tick's start after its time.")
+        self._commands = self._labelled(
+            "commands", "Orders from clients.", "result", list(COMMAND_RESULTS)
+        )
+        self._errors = self._labelled("errors", "Refusals and faults.", "kind", list(ERROR_KINDS))
+        self._exhausted = self._labelled(
+            "event_pool_exhausted", "Level events that found no free one.", "type", self._pool_types
+        )
+
+    def _counter(self, name: str, text: str) -> Counter:
+        return Counter(f"tickwood_{name}", text, registry=self.registry)
+
+    def _histogram(self, name: str, text: str) -> Histogram:
+        return Histogram(f"tickwood_{name}", text, buckets=_BUCKETS, registry=self.registry)
+
+    def _labelled(self, name: str, text: str, label: str, values: list[str]) -> dict[str, Counter]:
+        family = Counter(f"tickwood_{name}", text, [label], registry=self.registry)
+        return {value: family.labels(value) for value in values}
+
+    def watch(self, census: Callable[[], Census]) -> None:
+        self.registry.register(_CensusCollector(census, self._pool_types))
+
+    def ticked(self, seconds: float, lateness_s: float) -> None:
+        self._ticks.inc()
+        self._seconds.observe(seconds)
+        self._lateness.observe(lateness_s)
+
+    def ticks_dropped(self, count: int) -> None:
+        self._dropped.inc(count)
+
+    def commands(self, result: str, count: int) -> None:
+        self._commands[result].inc(count)
+
+    def sent(self, size: int) -> None:
+        self._sent.inc(size)
+
+    def error(self, kind: str) -> None:
+        self._errors[kind].inc()
+
+    def pool_exhausted(self, type_name: str) -> None:
+        self._exhausted[type_name].inc()

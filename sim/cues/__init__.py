@@ -1,0 +1,1 @@
+"""Client trees, run by the same runtime as the server's."""

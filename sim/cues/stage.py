@@ -1,0 +1,86 @@
+"""A small match of a client's own, whose units only stand in for those that it sees."""
+
+from __future__ import annotations
+
+from typing import final
+
+from sim.combat.buff import NEVER, Buff
+from sim.combat.buff_definition import BuffDefinition
+from sim.combat.effects.modifiers import Cue
+from sim.combat.skill_definition import SkillDefinition
+from sim.core.errors import ContentFault
+from sim.events import Event
+from sim.level.definition import LevelDefinition
+from sim.match import Match
+from sim.pack import Pack
+from sim.trees.signals import SignalKind, make_signal
+from sim.trees.tree import Tree
+from sim.units.definition import UnitDefinition
+from sim.units.stats import StatSheet
+from sim.units.unit import Unit
+
+
+@final
+class Stage:
+    """Only client trees and their timers run here. Its methods may raise `LimitError`."""
+
+    def __init__(self, pack: Pack, tick_rate: int, tick: int) -> None:
+        self.match = Match(pack, LevelDefinition("stage"), tick_rate=tick_rate)
+        self.match.clock.now = tick
+
+    def stand_in(self, definition: UnitDefinition, id: int) -> Unit:
+        """A unit with no skills, buffs or AI at work, and in no roster."""
+        unit = Unit(self.match, definition)
+        unit.id = id
+        unit.seen_by = -1
+        unit.board.values = definition.keys.copy()
+        unit.stats = unit.total_stats(StatSheet(len(unit.stats)))
+        return unit
+
+    def buff_on(
+        self, unit: Unit, definition: BuffDefinition, stacks: int, source: Unit | None
+    ) -> Buff:
+        """A buff for expressions to read. None of its effects acts."""
+        buff = Buff(self.match, definition)
+        buff.holder = unit
+        buff.target = unit
+        buff.caster = source
+        buff.skill = definition.skill
+        buff.buff = buff
+        buff.stacks = stacks
+        buff.expiries = [NEVER]
+        return buff
+
+    def is_on(self, cue: Cue, buff: Buff) -> bool:
+        try:
+            return cue.when is None or cue.when.test(buff)
+        except ContentFault as fault:
+            self.match.report_fault(cue, fault)
+            return False
+
+    def start(self, unit: Unit, skill: SkillDefinition) -> Tree | None:
+        if skill.client is None:
+            return None
+        scope = unit.own_scope()
+        scope.skill = skill
+        tree = unit.trees.start(skill.client, scope)
+        tree.loops = True
+        self.match.cascade.settle()
+        return tree
+
+    def tell(self, unit: Unit, kind: SignalKind, values: list[object]) -> None:
+        unit.trees.send(make_signal(self.match, kind, values))
+        self.match.cascade.settle()
+
+    def run_to(self, tick: int) -> None:
+        clock = self.match.clock
+        while clock.now < tick and clock.armed > 0:
+            clock.now += 1
+            clock.fire_due()
+        clock.now = max(clock.now, tick)
+
+    def take_events(self) -> list[Event]:
+        """The cues played, and the faults met, since the last call."""
+        events = self.match._events
+        self.match._events = []
+        return events
