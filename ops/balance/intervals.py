@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
-# Student's t for 1 to 4 degrees of freedom, where the series below is too rough.
-_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+# Student's t for 1 to 7 degrees of freedom, where the series below is too rough.
+_SMALL_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ops.balance.intervals import Estimate, mean, share
 from ops.balance.play import UNFINISHED, Outcome
-from ops.balance.tally import NO_SKILL, HeroRecord, SkillUse
+from ops.balance.tally import HeroRecord, SkillUse
 from sim import Pack
 from sim.combat.skill_definition import SLOTS
 from sim.units.definition import UnitDefinition
@@ -145,13 +145,13 @@ def _skill_rows(pack: Pack, hero: UnitDefinition, outcomes: list[Outcome]) -> li
     slots = {hero.skills[slot].id: slot for slot in SLOTS if slot in hero.skills}
     used = {skill for records in matches for record in records for skill in record.skills}
     rows = []
-    for skill in [*slots, *sorted(used - {*slots, NO_SKILL}), NO_SKILL]:
+    for skill in [*slots, *sorted(used - set(slots))]:
         uses = [[each.skills.get(skill, SkillUse()) for each in records] for records in matches]
         means = {
             field: _mean_of_matches([[getattr(use, field) for use in picks] for picks in uses])
             for field in SkillUse.__annotations__
         }
-        name = "attacks and items" if skill == NO_SKILL else pack.skills[skill].describe.get("name")
+        name = pack.skills[skill].describe.get("name") if skill in pack.skills else None
         rows.append(SkillRow(hero.id, skill, str(name or skill), slots.get(skill, ""), **means))
     return rows
 

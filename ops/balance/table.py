@@ -30,11 +30,12 @@ def print_report(report: Report) -> None:
         ["Hero", "Slot", "Skill", "Casts", "Damage", "To heroes", "Healing"],
         [
             [
-                *(row.hero, row.slot, row.skill or row.name, amount(row.casts, 1)),
+                *(row.hero, row.slot, row.skill, amount(row.casts, 1)),
                 *(amount(row.damage), amount(row.hero_damage), amount(row.healing)),
             ]
             for row in report.skills
         ],
         text_columns=3,
     )
-    print(wording.SKILL_NOTE, wording.INTERVAL_NOTE)
+    print(wording.SKILL_NOTE)
+    print(wording.INTERVAL_NOTE)

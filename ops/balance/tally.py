@@ -10,8 +10,9 @@ from sim import Event, Match
 from sim.events import DAMAGE, HEAL, SKILL_CAST
 from sim.units.entity import Entity
 
-NO_SKILL = ""
-"""Stands for basic attacks, items and whatever else no skill caused."""
+# These stand where a skill's id would, for what no skill caused.
+ATTACKS = "(attacks and items)"
+SUMMONS = "(summons)"
 
 
 @dataclass
@@ -41,11 +42,13 @@ class Tally:
         kind = event.kind
         if kind is not DAMAGE and kind is not HEAL and kind is not SKILL_CAST:
             return
-        actor = _seated_master(event.subject if kind is SKILL_CAST else event.other)
+        source = event.subject if kind is SKILL_CAST else event.other
+        actor = _seated_master(source)
         if actor is None:
             return
         fields = event.as_dict()
-        use = self._uses[actor.id][cast(str, fields["skill"])]
+        skill = cast(str, fields["skill"]) or (ATTACKS if source is actor else SUMMONS)
+        use = self._uses[actor.id][skill]
         target = event.subject
         if kind is SKILL_CAST:
             use.casts += 1

@@ -1,13 +1,10 @@
 """The `tickwood` command. Each command imports what it needs when it runs, to start quickly."""
 
-import importlib
-import importlib.util
-import sys
 from typing import Annotated
 
 import typer
 
-from ops.cli import bench
+from ops.cli import bench, client, content, serve, simulate
 from ops.cli.errors import friendly_exit
 
 __all__ = ["main"]
@@ -20,16 +17,12 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for _module, _names in {
-    "ops.cli.serve": ["serve"],
-    "ops.cli.client": ["client"],
-    "ops.cli.simulate": ["simulate"],
-    "ops.cli.content": ["check", "test", "reference"],
-}.items():
-    if importlib.util.find_spec(_module):
-        for _name in _names:
-            if hasattr(importlib.import_module(_module), _name):
-                app.command(_name)(getattr(sys.modules[_module], _name))
+app.command()(serve.serve)
+app.command()(client.client)
+app.command()(simulate.simulate)
+app.command()(content.check)
+app.command("test")(content.run_scenarios)
+app.command()(content.reference)
 
 _bench = typer.Typer(no_args_is_help=True, help="Run a benchmark beside its peer.")
 _bench.command()(bench.trees)

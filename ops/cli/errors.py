@@ -23,12 +23,12 @@ def load_or_exit(pack: str) -> Pack:
     try:
         return load_pack(pack)
     except ContentError as error:
-        raise UserError(str(error)) from None
+        raise UserError(f"cannot load the pack {pack!r}\n{error}") from None
 
 
 @contextmanager
 def friendly_exit() -> Iterator[None]:
-    """End without a traceback on a user's mistake, on Ctrl-C, and when a pipe's reader has left."""
+    """End without a traceback on a user's mistake, Ctrl-C, a closed pipe or a full disk."""
     try:
         try:
             yield
@@ -40,6 +40,9 @@ def friendly_exit() -> Iterator[None]:
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            place = f"{error.filename}: " if error.filename else ""
+            print(f"error: {place}{error.strerror or repr(error)}", file=sys.stderr)
         sys.exit(1)

@@ -19,8 +19,8 @@ Script = list[list[Change]]
 
 
 def opening(agents: int, rng: random.Random) -> Script:
-    """One tick that draws every key, so that the agents start spread over the branches."""
-    return [[_draw(agent, key, rng) for agent in range(agents) for key in KEY_RANGES]]
+    """Draws every key, one a tick, so that the agents start spread over the branches."""
+    return [[_draw(agent, key, rng) for agent in range(agents)] for key in KEY_RANGES]
 
 
 def script(agents: int, changed_share: float, ticks: int, rng: random.Random) -> Script:

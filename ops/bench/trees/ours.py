@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from pathlib import Path
-from typing import cast
 
 from content import load_pack
 from ops.bench.trees.changes import Script
@@ -14,7 +13,7 @@ from sim.units.definition import Placement
 
 
 def load() -> Pack:
-    return load_pack(str(Path(__file__).with_name("agent.yaml")))
+    return load_pack(Path(__file__).with_name("pack"))
 
 
 class TickwoodAgents:
@@ -43,6 +42,5 @@ class TickwoodAgents:
         return len(self._units[0].minds[0].definition.nodes)
 
     def actions(self) -> list[int]:
-        trees = [unit.minds[0] for unit in self._units]
-        slot = trees[0].definition.layout.slot_of["actions"]
-        return [int(cast(float, tree.slots[slot])) for tree in trees]
+        key = self._units[0].definition.declared_keys["actions"]
+        return [int(key.number(unit.own_scope())) for unit in self._units]

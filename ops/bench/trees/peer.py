@@ -1,4 +1,4 @@
-"""The tree of agent.yaml in py_trees, node for node.
+"""The tree of pack/pack.yaml in py_trees, node for node.
 
 It takes py_trees' quickest ways: plain attributes for its blackboard, and `tick_once` with no
 `BehaviourTree` or visitors around it.

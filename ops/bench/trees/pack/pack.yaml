@@ -12,9 +12,8 @@ id: mindless
 ---
 kind: unit
 id: agent
-blackboard: {vigor: 100, enemy_distance: 1200, energy: 0, savings: 0}
+blackboard: {vigor: 100, enemy_distance: 1200, energy: 0, savings: 0, actions: 0}
 ai:
-  blackboard: {actions: 0}
   type: selector
   children:
     - type: condition # flee

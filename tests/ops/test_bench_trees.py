@@ -1,0 +1,42 @@
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from ops.bench.trees import changes, ours
+from ops.bench.trees.peer import PyTreesAgents
+from support.offline import tickwood
+
+
+@pytest.mark.parametrize("share", [0.05, 1.0])
+def test_each_agent_acts_alike_in_both_runtimes(share):
+    mine, theirs = ours.TickwoodAgents(ours.load(), 40), PyTreesAgents(40)
+    rng = random.Random(1)
+    for tick in changes.opening(40, rng) + changes.script(40, share, 80, rng):
+        mine.play([tick])
+        theirs.play([tick])
+        assert mine.actions() == theirs.actions()
+    assert sum(mine.actions()) > 60
+
+
+def test_the_command_reports_both_sides():
+    small = ["bench", "trees", "--agents", 40, "--ticks", 20, "--rounds", 1]
+    result = json.loads(tickwood(*small, "--json").stdout)
+    assert result["tickwood_nodes"] == result["py_trees_nodes"] == 20
+    assert [case["changed_share"] for case in result["cases"]] == [0.05, 1]
+    for case in result["cases"]:
+        assert case["tickwood_actions"] == case["py_trees_actions"] > 0
+        ratio = case["py_trees_us_per_tick"] / case["tickwood_us_per_tick"]
+        assert case["speedup"] == pytest.approx(ratio)
+    assert result["tickwood_bytes_per_instance"] > 0
+    assert "{0} / {0}".format(result["cases"][1]["py_trees_actions"]) in tickwood(*small).stdout
+
+
+def test_without_py_trees_it_says_how_to_get_it():
+    program = "import sys; sys.modules['py_trees'] = None; from ops.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", program, "bench", "trees"], capture_output=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith(b"error: ")
+    assert b"pip install py_trees" in done.stderr
