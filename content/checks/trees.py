@@ -65,7 +65,8 @@ def _check_service(service: decorators.Service, catalog: Catalog) -> None:
 
 def _takes_time(node: Node, catalog: Catalog) -> bool:
     if isinstance(node, LevelAction):
-        return issubclass(catalog.pack.level_events[node.type_name], TickEvent)
+        event = catalog.pack.level_events[node.type_name]
+        return issubclass(event, TickEvent) and not event.OUTLIVES_NODE
     if isinstance(node, CastSkill):
         return node.approach
     return isinstance(node, (*_TAKE_TIME, WaitingNode)) and not isinstance(node, Stop)

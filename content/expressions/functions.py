@@ -8,6 +8,7 @@ from functools import partial
 
 from sim.expressions import functions, names, operators, queries
 from sim.expressions.base import Expr, NumberConstant
+from sim.level.actions import queries as level
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,20 @@ _define("route(name: route) -> points", queries.Route, "One of the level's route
 _define(
     "players(team?: number) -> units",
     queries.Players,
-    "The heroes in the level's seats, whether people or bots play them, alive or not.",
+    "The heroes in the level's seats, whether people or bots play them, alive or not. "
+    "Without seats: the heroes under `units`, by default those of team 1.",
 )
+_define("prompt_key(unit: unit) -> text", level.PromptKey, 'What a `qte` wants of it, or "".')
+_define(
+    "gather_point(unit: unit) -> point", level.GatherPoint, "Where a `gather` calls it, if any."
+)
+_define(
+    "safe_center() -> point", level.SafeCenter, "Where a `poison_circle` is closing to, if any."
+)
+_define(
+    "safe_margin(point: point) -> number",
+    level.SafeMargin,
+    "How far inside the `poison_circle` it is: negative outside, and 1,000,000 with none.",
+)
+_define("gate_is_open(region: region) -> bool", level.GateIsOpen, "False after `close_gate`.")
 _define("tagged(tag: tag, team?: number) -> units", queries.Tagged, "Living units with a tag.")

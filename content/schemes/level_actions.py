@@ -1,4 +1,4 @@
-"""Level actions."""
+"""Level actions that bring units in, wait on them, reward them and end the match."""
 
 from __future__ import annotations
 
@@ -10,7 +10,6 @@ from content.schemes.fields import (
     KeyName,
     ListOf,
     Number,
-    Part,
     Position,
     RegionName,
     Text,
@@ -20,31 +19,10 @@ from content.schemes.fields import (
     Word,
 )
 from content.schemes.nodes import LevelActionScheme
-from content.schemes.scheme import Scheme
 from sim.core.limits import MAX_TEAM
-from sim.level.actions import outcome, poison_circle, units
+from sim.level.actions import outcome, units
 
 _NEEDS = ("all", "any")
-
-
-class CirclePhase(Scheme):
-    """One phase of a `poison_circle`: it waits, and then shrinks at an even pace."""
-
-    label = "circle phase"
-    wait_ms = Number("How long it stays as it is.", 0, low=0)
-    shrink_ms = Number("How long it shrinks.", 0, low=0)
-    radius = Number("Its radius at the end.", low=0)
-    damage = Number("Pure damage for each pulse of this phase.", low=0)
-    center = Position("Its centre at the end; by default it stays.").optional()
-
-
-class PoisonCircle(LevelActionScheme, type="poison_circle", runtime=poison_circle.PoisonCircle):
-    """Hurts the heroes whose centre is outside a closing circle. Succeeds after the last phase."""
-
-    center = Position("Its first centre.")
-    radius = Number("Its first radius.", low=0)
-    every_ms = Number("The pulses' interval, in one rhythm across the phases.", 1000, low=1)
-    phases = ListOf(Part(CirclePhase), "In order.", at_least=1)
 
 
 class Spawn(LevelActionScheme):
@@ -81,6 +59,13 @@ class Revive(LevelActionScheme, type="revive", runtime=units.Revive):
     units = Units("Whom. The living are left as they are.")
     at = Position("Where; by default where they fell.").optional()
     health_percent = Number("1 is full health.", 1, low=0, high=1)
+
+
+class ChangeTeam(LevelActionScheme, type="change_team", runtime=units.ChangeTeam):
+    """Moves units to another team, with their summons and their seats. They drop their orders."""
+
+    units = Units("Whom.")
+    team = Number("0 is neutral.", low=0, high=MAX_TEAM)
 
 
 class WaitUntilDead(LevelActionScheme, type="wait_until_dead", runtime=units.WaitUntilDead):

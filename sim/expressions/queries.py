@@ -178,6 +178,13 @@ class Players(Expr):
     def value(self, scope: Scope) -> object:
         team = -1 if self.team is None else int(self.team.number(scope))
         heroes: list[object] = []
+        if not scope.match.seats:
+            # A scenario on open ground has no seats, and its own heroes stand in.
+            for placement, _ in scope.match.level.placements:
+                unit = scope.match.roster.by_id.get(placement.id)
+                if unit is not None and "hero" in unit.tags:
+                    if unit.team == (1 if team < 0 else team):
+                        heroes.append(unit)
         for seat in scope.match.seats:
             hero = seat.hero
             if hero is not None and not hero.gone and team in (-1, hero.team):

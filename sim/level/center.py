@@ -102,7 +102,7 @@ class LevelEventCenter(State):
         self.running.append(event)
 
     def release(self, event: TickEvent) -> None:
-        """Called once for each event taken, by the node that took it."""
+        """Called once for each event taken: by its node, unless it has outlived that."""
         type_name = event.type_name()
         self.running.remove(event)
         try:
@@ -134,11 +134,19 @@ class LevelEventCenter(State):
         # Its own damage may have killed its tree's owner, and so released it already.
         if status != RUNNING and event.id == id:
             event.result = status
-            cast(Tree, event.tree).complete(action, status)
+            if event.tree is None:
+                self.release(event)
+            else:
+                event.tree.complete(action, status)
 
     def press(self, unit: Unit, key: str) -> None:
-        for event in self.running:
-            event.on_press(unit, key)
+        for event, id in [(event, event.id) for event in self.running]:
+            if event.id == id:
+                action = cast(LevelAction, event.action)
+                try:
+                    event.on_press(unit, key)
+                except ContentFault as fault:
+                    self.match.report_fault(action, fault)
 
     def save_named(self) -> dict[str, object] | None:
         return {name: pool.capacity for name, pool in self.pools.items()}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, ClassVar, cast, final
 
 from mypy_extensions import mypyc_attr
 
@@ -57,6 +57,9 @@ class Fields:
     def units(self, name: str) -> list[Unit]:
         return [unit for unit in self.expression(name).units(self.tree) if not unit.gone]
 
+    def living(self, name: str) -> list[Unit]:
+        return [unit for unit in self.expression(name).units(self.tree) if unit.alive]
+
     def part(self, name: str) -> Fields:
         return Fields(self.action, cast(dict[str, object], self.values[name]), self.tree)
 
@@ -83,12 +86,16 @@ class InstantEvent(LevelEvent):
 class TickEvent(LevelEvent):
     """Runs over several ticks. It is pooled, and reset to what `__init__` set before each use."""
 
+    OUTLIVES_NODE: ClassVar[bool] = False
+    """Whether its node succeeds at once and leaves it running, with no more use of `fields`."""
+
     def __init__(self, match: Match) -> None:
         super().__init__(match)
         self.id = 0
         self.started_tick = 0
         self.result = ABORTED  # unless it finishes
         self.is_shown = False
+        self._last_shown = ""
         self.action: LevelAction | None = None
         self.tree: Tree | None = None
 
@@ -121,17 +128,27 @@ class TickEvent(LevelEvent):
 
     @final
     def show(self) -> None:
-        """Tell clients what `shown` gives now. Its start and its end are told without this."""
-        state = self.shown()
-        if state is not None:
+        """Tell clients what `shown` gives, if that has changed. Its start and end need no call."""
+        state = None if self.action is None else self.shown()
+        if state is None:
+            return
+        # Text, because `state` may share lists that the event goes on to change.
+        text = repr(state)
+        if text != self._last_shown:
+            self._last_shown = text
             self.is_shown = True
             self.match.emit(LEVEL_EVENT, None, None, [self.id, self.type_name(), state])
 
 
 @final
 class LevelAction(Node):
+    """With a child, the event and the child run together, and the first to end gives the result."""
+
     def __init__(self, type_name: str, values: dict[str, object]) -> None:
         super().__init__()
+        child = values.get("child")
+        if isinstance(child, Node):
+            self.children = [child]
         self.type_name = type_name
         self.values = values
         self.event_slot = 0
@@ -151,8 +168,18 @@ class LevelAction(Node):
         status = event.begin(Fields(self, self.values, tree))
         if status == RUNNING:
             event.show()
-        else:
+            if event.OUTLIVES_NODE:
+                tree.slots[self.event_slot] = None
+                event.tree = None
+                return SUCCESS
+            if self.children:
+                status = self.children[0].enter(tree)
+        if status != RUNNING:
             event.result = status
+        return status
+
+    def resume(self, tree: Tree, child: Node, status: int) -> int:
+        cast(TickEvent, tree.slots[self.event_slot]).result = status
         return status
 
     def stop(self, tree: Tree) -> None:

@@ -66,7 +66,11 @@ class Seat(State):
         hero.restart_minds()
         if not hero.gone:
             hero.orders.stop()
-        values: list[object] = [self.unit_id, self.team, hero.definition.id, self.name, controller]
+        self.announce(hero)
+
+    def announce(self, hero: Unit) -> None:
+        kind = hero.definition.id
+        values: list[object] = [self.unit_id, self.team, kind, self.name, self.controller]
         self.match.emit(SEAT_CHANGED, None, None, values)
 
     def _draw_hero(self) -> UnitDefinition:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from sim.combat.blow import Blow
 from sim.combat.damage import deal_damage
-from sim.core.geometry import Point, between, length
+from sim.core.geometry import Point, between
+from sim.level.actions.areas import is_within
 from sim.level.event import Fields, TickEvent
 from sim.trees.node import RUNNING, SUCCESS
 
@@ -59,17 +60,25 @@ class PoisonCircle(TickEvent):
             self._hurt_those_outside(pulses)
         return status
 
-    def _hurt_those_outside(self, pulses: int) -> None:
-        phase = self.phase
-        begins = self.shrink_ticks[phase]
-        span = self.end_ticks[phase] - begins
+    def _share_shrunk(self) -> float:
+        begins = self.shrink_ticks[self.phase]
+        span = self.end_ticks[self.phase] - begins
         elapsed = self.match.clock.now - begins
-        share = 1.0 if elapsed >= span else 0.0 if elapsed <= 0 else elapsed / span
-        center = between(self.centers[phase], self.centers[phase + 1], share)
-        radius = self.radii[phase] + (self.radii[phase + 1] - self.radii[phase]) * share
-        damage = self.damages[phase]
+        return 1.0 if elapsed >= span else 0.0 if elapsed <= 0 else elapsed / span
+
+    def center_now(self) -> Point:
+        return between(self.centers[self.phase], self.centers[self.phase + 1], self._share_shrunk())
+
+    def radius_now(self) -> float:
+        first = self.radii[self.phase]
+        return first + (self.radii[self.phase + 1] - first) * self._share_shrunk()
+
+    def _hurt_those_outside(self, pulses: int) -> None:
+        center = self.center_now()
+        radius = self.radius_now()
+        damage = self.damages[self.phase]
         for unit in self.match.roster.units:
-            if "hero" in unit.tags and length(unit.x - center.x, unit.y - center.y) > radius:
+            if "hero" in unit.tags and not is_within(unit, center, radius):
                 for _ in range(pulses):
                     deal_damage(Blow(None, unit, damage, "pure", ["periodic"]))
 

@@ -11,6 +11,7 @@ from sim.level.event import Fields, InstantEvent, TickEvent
 from sim.trees.blackboard import Assignment, Key
 from sim.trees.node import RUNNING, SUCCESS
 from sim.units.definition import Placement, UnitDefinition
+from sim.units.entity import STATS_CHANGED
 
 if TYPE_CHECKING:
     from sim.match import Match
@@ -66,6 +67,32 @@ class Revive(InstantEvent):
         return True
 
 
+class ChangeTeam(InstantEvent):
+    def execute(self, fields: Fields) -> bool:
+        team = team_of(fields.expression("team"), fields.tree)
+        pending = fields.units("units")
+        while pending:
+            unit = pending.pop(0)
+            if unit.team != team:
+                self._enlist(unit, team)
+                pending.extend(unit.summons)
+        return True
+
+    def _enlist(self, unit: Unit, team: int) -> None:
+        match = self.match
+        unit.orders.stop()
+        match.grid.remove(unit)
+        unit.team = team
+        if unit.alive:
+            match.grid.add(unit)
+        unit.touch(STATS_CHANGED)
+        match.vision.first_sight(unit)
+        for seat in match.seats:
+            if seat.hero is unit:
+                seat.team = team
+                seat.announce(unit)
+
+
 class WaitUntilDead(TickEvent):
     def __init__(self, match: Match) -> None:
         super().__init__(match)
@@ -90,7 +117,9 @@ class WaitForRegion(TickEvent):
     def begin(self, fields: Fields) -> int:
         region = self.match.level.region(fields.text("region"))
         wants_inside = fields.text("until") == "entered"
-        living = [unit for unit in fields.units("units") if unit.alive]
+        living = fields.living("units")
+        for unit in living:
+            unit.catch_up()  # so that an arrival counts on its own tick
         there = [unit for unit in living if region.contains(unit.x, unit.y) == wants_inside]
         if not there or (fields.text("need") == "all" and len(there) < len(living)):
             return RUNNING
