@@ -31,8 +31,15 @@ if TYPE_CHECKING:
     from sim.units.unit import Unit
 
 
+def is_open_to_attack(target: Unit, attacker: Unit | None) -> bool:
+    """An untargetable summon is still open to its owner, so a skill can leave one for him alone."""
+    if not target.alive:
+        return False
+    return target.states & UNTARGETABLE == 0 or (attacker is not None and target.owner is attacker)
+
+
 def can_be_attacked(target: Unit, attacker: Unit) -> bool:
-    if not target.alive or target.team == attacker.team or target.states & UNTARGETABLE != 0:
+    if target.team == attacker.team or not is_open_to_attack(target, attacker):
         return False
     return target.is_seen_by(attacker.team)
 
@@ -145,7 +152,7 @@ class Attacks(TimerOwner):
         target = cast("Unit", self._target)
         self._swing = None
         self._target = None
-        if not target.alive or target.states & UNTARGETABLE != 0:
+        if not is_open_to_attack(target, unit):
             return
         strike = self._release(unit, target)
         if unit.form.missile is None:

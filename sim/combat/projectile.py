@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from sim.combat.attack import Strike
+from sim.combat.attack import Strike, is_open_to_attack
 from sim.combat.collider import Body, ColliderDefinition
 from sim.core.geometry import Point, entry_share, length, shifted
 from sim.units.entity import MOTION_CHANGED
@@ -125,10 +125,15 @@ class Projectile(Body):
                 continue
             if share == first and victim is not None and not _is_nearer(unit, victim, ax, ay):
                 continue
-            if filter.admits(unit, self.team):
+            if self._can_hit(unit):
                 victim = unit
                 first = share
         return victim, first
+
+    def _can_hit(self, unit: Unit) -> bool:
+        if self.strike is not None and unit.team != self.team:
+            return is_open_to_attack(unit, self.owner)
+        return self.definition.filter.admits(unit, self.team)
 
     def despawn(self) -> None:
         super().despawn()
