@@ -3,8 +3,8 @@ id: reaver_passive
 describe:
   name: Open Wounds
   text: >-
-    His attacks and the blade of his sweep make enemies bleed. Five stacks on a hero make him
-    mighty: he gains attack damage, and each hit adds five stacks.
+    His attacks and the blade of his sweep make enemies bleed. Five stacks on a hero, or a kill
+    with Last Word, make him mighty: he gains attack damage, and each hit adds five stacks.
 values:
   bleed_ms: 5000
   bleed_cap: 5
@@ -38,6 +38,7 @@ buffs:
           event.source == holder and event.stacks >= bleed_cap
           and event.target.team != holder.team and has_tag(event.target, "hero")
         add: [might]
+      - {type: listen, event: killed, test: event.skill == "reaver_r", add: [might]}
   bleed:
     describe: {name: Bleeding, text: Takes physical damage over time., harmful: true}
     duration_ms: bleed_ms

@@ -22,9 +22,15 @@ growth:
   attack_damage: 5
   armor: 5.2
   magic_resist: 2.05
-skills: {passive: reaver_passive, q: reaver_q}
+skills:
+  passive: reaver_passive
+  q: reaver_q
+  w: reaver_w
+  e: reaver_e
+  r: reaver_r
 blackboard:
   foe: {type: unit} # whom the level's bot is fighting
+  retreating: false
 bot:
   type: repeater
   is_infinite_loop: true
@@ -32,6 +38,27 @@ bot:
   child:
     type: succeeder
     child:
-      type: condition
-      test: foe.alive and distance(holder, foe) < 460
-      child: {type: cast, slot: q}
+      type: selector
+      children:
+        - type: condition
+          test: foe.alive and has_tag(foe, "hero")
+          child:
+            type: selector
+            children:
+              - type: condition
+                test: stacks_of(foe, "bleed") >= 5 or foe.health < 125 * rank_of(holder, "r") + 100
+                child: {type: cast, slot: r, target: foe}
+              - type: condition
+                test: not retreating and 300 < distance(holder, foe) < 535
+                child: {type: cast, slot: e, target: foe}
+              - type: condition
+                test: distance(holder, foe) < 460
+                child: {type: cast, slot: q}
+              - type: condition
+                test: distance(holder, foe) < 320
+                child: {type: cast, slot: w}
+        - type: condition
+          test: >-
+            foe.alive and not has_tag(foe, "structure") and distance(holder, foe) < 460
+            and holder.mana > holder.max_mana / 2
+          child: {type: cast, slot: q}
