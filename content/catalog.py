@@ -39,6 +39,10 @@ class Catalog:
         self.problems = problems
         self.layers = [Declared() for _ in range(layer_count)]
         self.documents: dict[tuple[str, str], DocumentScheme] = {}  # by kind and id
+        self.tree_documents: dict[str, DocumentScheme] = {}
+        self.unexpandable: set[str] = set()  # ids of trees whose size or cycle has been reported
+        self.portable_files: dict[str, str] = {}
+        self.places: dict[str, dict[str, None]] = {}  # all levels' regions, and their routes
         self.scenarios: list[Scenario] = []
         self.trees: list[tuple[TreeDefinition, bool]] = []  # and whether warnings are wanted
         self.marks: dict[str, Mark] = {}  # by ref
@@ -52,7 +56,8 @@ class Catalog:
 
     def register(self, definition: Definition, ref: str, mark: Mark) -> None:
         definition.ref = ref
-        definition.origin = f"{mark.file}:{mark.line}"
+        # An origin can end up in a match's state, whose digest must not depend on any folder.
+        definition.origin = f"{self.portable_files.get(mark.file, mark.file)}:{mark.line}"
         self.pack.definitions[ref] = definition
         self.marks[ref] = mark
 

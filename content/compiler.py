@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from content.catalog import BUILTIN_EVENTS, Catalog
 from content.checks import run_checks
+from content.checks.subtrees import check_subtrees
 from content.expressions.types import ZERO
 from content.names import Frame, Names
-from content.problems import Broken, Problems
-from content.reading.data import Map
+from content.problems import Broken, Problems, words_in
+from content.reading.data import Map, text_of
 from content.schemes.buff import BuffDocument
 from content.schemes.declarations import Declaration
 from content.schemes.documents import DocumentScheme, PackDocument, TreeDocument
@@ -46,7 +47,13 @@ def compile_layers(layers: list[Layer], problems: Problems) -> Catalog:
         if issubclass(scheme, LevelActionScheme):
             catalog.pack.level_events[scheme.type_name] = scheme.event_class
     for number, layer in enumerate(layers):
+        files = {document.data.mark.file for document in layer.documents}
+        catalog.portable_files.update({file: layer.portable(file) for file in files})
         _declare_layer(catalog, layer, number)
+    for (kind, id), document in catalog.documents.items():
+        if kind == "tree":
+            catalog.tree_documents[id] = document
+    check_subtrees(catalog)
     in_order = [
         document
         for kind in DOCUMENTS
@@ -73,13 +80,11 @@ def _declare_layer(catalog: Catalog, layer: Layer, number: int) -> None:
     for document in layer.documents:
         site = _site(catalog, document, number)
         if document.kind == "pack":
-            with suppress(Broken):
-                PackDocument.read(document.data, site).fill()
+            _declare_manifest(document.data, site)
         elif document.kind != "scenario" or site.is_own:
             scheme = DOCUMENTS[document.kind](document.data, site, document.id)
             if _admit(scheme, own) and isinstance(scheme, SkillDocument):
-                with suppress(Broken):
-                    _declare_inner_buffs(scheme, own)
+                _declare_inner_buffs(scheme, own)
     catalog.documents.update(own)
     for scheme in own.values():
         _declare_shared_names(scheme)
@@ -90,12 +95,28 @@ def _declare_layer(catalog: Catalog, layer: Layer, number: int) -> None:
                     _declare_event(name, EMITTED_FIELDS, scheme.site)
 
 
+def _declare_manifest(data: Map, site: Site) -> None:
+    try:
+        manifest = PackDocument(data, site)
+        manifest.export_fields()
+        if (
+            not isinstance(manifest.written("extends"), str | None)
+            or "extends" in manifest.misspelt
+        ):
+            site.catalog.problems.note_unread(None)
+        manifest.fill()
+    except Broken:
+        for name in words_in(text_of(data)):
+            site.catalog.problems.note_unread(f"{name} max_{name} {name}_regen bonus_{name}")
+
+
 def _admit(scheme: DocumentScheme, own: dict[tuple[str, str], DocumentScheme]) -> bool:
     first = own.setdefault((scheme.kind, scheme.id), scheme)
     if first is not scheme:
         mark = first.site.mark
         message = f"duplicate {scheme.kind} id {scheme.id!r}; it is at {mark.file}:{mark.line} too"
         scheme.site.error(message)
+        scheme.site.catalog.problems.note_unread(text_of(scheme.data))
         return False
     scheme.declare()
     return True
@@ -103,20 +124,33 @@ def _admit(scheme: DocumentScheme, own: dict[tuple[str, str], DocumentScheme]) -
 
 def _declare_inner_buffs(skill: SkillDocument, own: dict[tuple[str, str], DocumentScheme]) -> None:
     listed = skill.site.at("buffs", skill.mark_of("buffs"))
-    for id, data, site in entries(skill.written("buffs"), listed):
+    problems = listed.catalog.problems
+    try:
+        written = entries(skill.written("buffs"), listed)
+    except Broken:
+        problems.note_unread(text_of(skill.written("buffs")))
+        return
+    for id, data, site in written:
         site.ref = f"buff:{id}"
-        with suppress(Broken):
+        try:
             buff = BuffDocument(Map(site.mark) if data is None else data, site, id)
-            if _admit(buff, own):
-                buff.definition.skill = skill.definition
+        except Broken:
+            problems.note_unread(f"{id} {text_of(data)}")
+            continue
+        if _admit(buff, own):
+            buff.definition.skill = skill.definition
 
 
 def _declare_shared_names(scheme: DocumentScheme) -> None:
     site = scheme.site
     declared = site.catalog.layers[site.owner.layer]
     for name, event in scheme.early("events").items():
-        fields = event.value if isinstance(event.value, dict) else {}
-        _declare_event(name, fields, site.at(name, event.mark))
+        if isinstance(event.value, dict):
+            _declare_event(name, event.value, site.at(name, event.mark))
+    for field in ("events", "unit_blackboard", "blackboard"):
+        for name, declaration in scheme.early(field).items():
+            if not declaration.type:
+                site.catalog.problems.note_unread(name)
     for name, key in scheme.early("unit_blackboard").items():
         if key.type:
             _declare_unit_key(name, key, site).default = key.value

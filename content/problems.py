@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+MAX_ERRORS = 2000
+
 _NAMES_LISTED = 8
 _SHOWN_CHARACTERS = 60
+_MESSAGE_CHARACTERS = 800
+_WORD = re.compile(r"\w+")
 
 
 class Mark(NamedTuple):
@@ -50,18 +54,48 @@ class Problems:
     def __init__(self) -> None:
         # A set, since a subtree's fault is met once for each of its uses.
         self._found: set[Problem] = set()
+        self.error_count = 0
+        self._unread_words: set[str] = set()
+        self._is_much_unread = False
 
     def error(self, mark: Mark, message: str) -> None:
-        self._found.add(Problem(*mark, "error", message))
+        """Raises `ContentError` once there are so many that nobody would read more."""
+        known = len(self._found)
+        self._found.add(Problem(*mark, "error", _cut(message)))
+        self.error_count += len(self._found) - known
+        if self.error_count >= MAX_ERRORS:
+            last = Problem(*mark, "error", f"the check stopped here, after {MAX_ERRORS:,} errors")
+            raise ContentError([*self.in_order(), last])
 
     def warning(self, mark: Mark, message: str) -> None:
-        self._found.add(Problem(*mark, "warning", message))
+        self._found.add(Problem(*mark, "warning", _cut(message)))
 
     def has_errors(self) -> bool:
-        return any(each.severity == "error" for each in self._found)
+        return self.error_count > 0
 
     def in_order(self) -> list[Problem]:
         return sorted(self._found)
+
+    def note_unread(self, text: str | None) -> None:
+        """A reported fault kept this text from being understood. None is text that is unknown."""
+        if text is None:
+            self._is_much_unread = True
+        else:
+            self._unread_words.update(found[0] for found in _WORD.finditer(text))
+
+    def may_be_unread(self, name: str) -> bool:
+        """Whether such text may declare or use `name`, so that calling it unknown would be rash."""
+        words = words_in(name)
+        return self._is_much_unread or (bool(words) and self._unread_words.issuperset(words))
+
+
+def _cut(message: str) -> str:
+    half = _MESSAGE_CHARACTERS // 2
+    return message if len(message) <= 2 * half else f"{message[:half]}...{message[-half:]}"
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def fold(name: str) -> str:
@@ -69,15 +103,24 @@ def fold(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+def nearest(name: str, valid: Iterable[str], likeness: int = 60) -> str | None:
+    """The valid name most like `name`, if they are at least `likeness` percent alike."""
+    from rapidfuzz import fuzz, process  # only a pack with faults pays for the import
+
+    names = list(valid)
+    best = process.extractOne(
+        name[:100], names, scorer=fuzz.ratio, processor=fold, score_cutoff=likeness
+    )
+    return None if best is None else names[best[2]]
+
+
 def suggestion(name: str, valid: Iterable[str]) -> str:
     """A tail for a message: the nearest valid name, or all of them if they are few."""
-    by_fold = {fold(each): each for each in valid}
-    nearest = difflib.get_close_matches(fold(name)[:100], by_fold, n=1)
-    if nearest:
-        return f"; did you mean {by_fold[nearest[0]]!r}?"
-    if 0 < len(by_fold) <= _NAMES_LISTED:
-        return f"; choose from {', '.join(by_fold.values())}"
-    return ""
+    names = list(dict.fromkeys(valid))
+    best = nearest(name, names)
+    if best is not None:
+        return f"; did you mean {best!r}?"
+    return f"; choose from {', '.join(names)}" if 0 < len(names) <= _NAMES_LISTED else ""
 
 
 def shown(value: object) -> str:

@@ -19,6 +19,7 @@ class Owner:
     kind: str
     id: str
     layer: int
+    has_errors: bool = False
     used_names: set[str] = field(default_factory=set)
     rank_lists: list[tuple[str, int, Mark]] = field(default_factory=list)
 
@@ -52,11 +53,18 @@ class Site:
         return self.owner.layer == len(self.catalog.layers) - 1
 
     def error(self, message: str, mark: Mark | None = None) -> None:
+        self.owner.has_errors = True
         self.catalog.problems.error(mark or self.mark, message)
 
     def refuse(self, message: str, mark: Mark | None = None) -> NoReturn:
         self.error(message, mark)
         raise Broken
+
+    def excuse(self, name: str) -> None:
+        """Call before calling `name` unknown: a part whose fault is reported may declare it."""
+        if self.catalog.problems.may_be_unread(name):
+            self.owner.has_errors = True
+            raise Broken
 
     def warn(self, message: str, mark: Mark | None = None) -> None:
         if self.is_own:

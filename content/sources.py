@@ -6,9 +6,10 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from content.problems import Mark, Problems, fold, shown, suggestion
-from content.reading.data import Map, Seq, Unreadable
+from content.problems import ContentError, Mark, Problem, Problems, fold, shown, suggestion
+from content.reading.data import Map, Seq, Unreadable, text_of
 from content.reading.documents import read_documents
+from content.reading.limits import MAX_KEY_CHARACTERS, Budget
 from content.reading.text import read_text
 
 PACK_FORMAT = 1
@@ -36,6 +37,15 @@ class Layer:
     extends: tuple[str, Mark] | None = None
     # False if a part could not be read, in which case what it defines would seem to be missing.
     is_whole: bool = True
+    path: Path | None = None  # its folder or file, unless it came from a bundle
+
+    def portable(self, file: str) -> str:
+        """A file's name with nothing of this machine in it, for bundles and digests."""
+        if self.path is None or self.path.is_relative_to(_BUILT_IN):
+            return file
+        if Path(file) != self.path and Path(file).is_relative_to(self.path):
+            return f"{self.id}/{Path(file).relative_to(self.path).as_posix()}"
+        return Path(file).name
 
 
 def manifest_of(folder: Path) -> Path | None:
@@ -66,26 +76,32 @@ def read_layers(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]
     path = locate(pack)
     mark = Mark(str(path))
     layers: list[Layer] = []
-    seen: list[Path] = []
+    seen: list[str] = []
+    budget = Budget()
     while True:
         if not os.path.exists(path):
             problems.error(mark, f"there is no file or folder {str(path)!r}")
-            return [Layer("", is_whole=False)]
-        if path.resolve() in seen or len(seen) > _MAX_EXTENDS:
+        elif os.path.realpath(path) in seen:
             problems.error(mark, "`extends` leads round in a circle")
-            return [Layer("", is_whole=False)]
-        seen.append(path.resolve())
-        layers.insert(0, _read_layer(path, problems))
-        if layers[0].extends is None:
-            return [_read_layer(_BUILT_IN / "core", problems), *layers]
-        name, mark = layers[0].extends
-        path = locate(name, path if path.is_dir() else path.parent)
+        elif len(seen) > _MAX_EXTENDS:
+            problems.error(mark, f"`extends` leads through more than {_MAX_EXTENDS} packs")
+        else:
+            seen.append(os.path.realpath(path))
+            layers.insert(0, _read_layer(path, problems, budget))
+            if layers[0].extends is not None:
+                name, mark = layers[0].extends
+                path = locate(name, path if path.is_dir() else path.parent)
+                continue
+            break
+        problems.note_unread(None)
+        break
+    return [_read_layer(_BUILT_IN / "core", problems, Budget()), *layers]
 
 
-def _read_layer(path: Path, problems: Problems) -> Layer:
-    layer = Layer(path.stem)
+def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
+    layer = Layer(path.stem, path=path)
     if not path.is_dir():
-        _read_file(path, str(path), layer, problems)
+        _read_file(path, str(path), layer, problems, budget)
         if not any(document.kind == "pack" for document in layer.documents):
             layer.extends = (DEFAULT_PACK, Mark(str(path)))
     elif manifest_of(path) is None:
@@ -96,30 +112,43 @@ def _read_layer(path: Path, problems: Problems) -> Layer:
         base = _BUILT_IN if path.is_relative_to(_BUILT_IN) else None
         for file in content_files(path):
             name = str(file) if base is None else file.relative_to(base).as_posix()
-            _read_file(file, name, layer, problems)
+            if not budget.overrun():
+                _read_file(file, name, layer, problems, budget)
     _read_manifest(layer, path, problems)
     return layer
 
 
-def _read_file(path: Path, name: str, layer: Layer, problems: Problems) -> None:
+def _read_file(path: Path, name: str, layer: Layer, problems: Problems, budget: Budget) -> None:
+    errors = problems.error_count
     try:
-        for data, mark in read_documents(read_text(path, name), name, problems):
+        for data, mark in read_documents(read_text(path, name), name, problems, budget):
             entries = (
                 zip(data, data.marks, strict=True) if isinstance(data, Seq) else [(data, mark)]
             )
             for entry, entry_mark in entries:
-                document = None if entry is None else _identify(entry, entry_mark, problems)
-                if document is not None:
+                if entry is None or _is_json_schema(entry):
+                    continue
+                document = identify(entry, entry_mark, problems)
+                if document is None:
+                    problems.note_unread(text_of(entry))
+                else:
                     layer.documents.append(document)
     except Unreadable as error:
         problems.error(error.mark, str(error))
-        layer.is_whole = False
+        problems.note_unread(error.text)
+    layer.is_whole = layer.is_whole and problems.error_count == errors
 
 
-def _identify(data: object, mark: Mark, problems: Problems) -> Document | None:
+def _is_json_schema(data: object) -> bool:
+    """What `tickwood schema` writes is often kept in the pack."""
+    return isinstance(data, Map) and "$defs" in data and data.spelling("kind") is None
+
+
+def identify(data: object, mark: Mark, problems: Problems) -> Document | None:
     if not isinstance(data, Map):
         problems.error(mark, f"a document is a mapping with `kind` and `id`, not {shown(data)}")
         return None
+    data.pop("$schema", None)  # tells a text editor where the JSON Schema is
     kind_key, id_key = data.spelling("kind"), data.spelling("id")
     if kind_key is None or id_key is None:
         problems.error(mark, f"this document has no `{'kind' if kind_key is None else 'id'}`")
@@ -129,10 +158,26 @@ def _identify(data: object, mark: Mark, problems: Problems) -> Document | None:
         message = f"unknown kind {shown(kind)}{suggestion(str(kind)[:100], KINDS)}"
         problems.error(data.marks[kind_key], message)
         return None
-    if not isinstance(id, str | int) or isinstance(id, bool) or id == "":
+    if not isinstance(id, str | int | float) or isinstance(id, bool) or id == "":
         problems.error(data.marks[id_key], f"an id is text, not {shown(id)}")
         return None
+    if len(str(id)) > MAX_KEY_CHARACTERS:
+        problems.error(data.marks[id_key], f"an id has at most {MAX_KEY_CHARACTERS} characters")
+        return None
+    if fold(kind) == "pack":
+        _refuse_newer_format(data, str(id))
     return Document(fold(kind), str(id), data)
+
+
+def _refuse_newer_format(manifest: Map, id: str) -> None:
+    """It is the only error given: the rest would be judged by rules that it was not written to."""
+    key = manifest.spelling("format")
+    if key is not None and isinstance(version := manifest[key], int) and version > PACK_FORMAT:
+        message = (
+            f"pack {id!r} has format {version}, and this release reads up to format "
+            f"{PACK_FORMAT}: upgrade Tickwood"
+        )
+        raise ContentError([Problem(*manifest.marks[key], "error", message)])
 
 
 def _read_manifest(layer: Layer, path: Path, problems: Problems) -> None:
@@ -140,23 +185,18 @@ def _read_manifest(layer: Layer, path: Path, problems: Problems) -> None:
     for extra in manifests[1:]:
         first = manifests[0].data.mark.file
         problems.error(extra.data.mark, f"a second `kind: pack`; the first is in {first}")
-        layer.documents.remove(extra)
+    if len(manifests) > 1:
+        layer.documents = [manifests[0], *(d for d in layer.documents if d.kind != "pack")]
     if not manifests:
+        if path.is_dir():
+            problems.note_unread(None)  # what it extends is not known
         if path.is_dir() and layer.is_whole:
             problems.error(Mark(str(manifest_of(path))), "this file needs a `kind: pack` document")
             layer.is_whole = False
         return
     data = manifests[0].data
     layer.id = manifests[0].id
-    format_key, extends_key = data.spelling("format"), data.spelling("extends")
-    version = None if format_key is None else data[format_key]
-    if format_key is not None and isinstance(version, int) and version > PACK_FORMAT:
-        problems.error(
-            data.marks[format_key],
-            f"pack {layer.id!r} has format {version}, and this release reads up to format "
-            f"{PACK_FORMAT}: upgrade Tickwood",
-        )
-        layer.is_whole = False
+    extends_key = data.spelling("extends")
     if extends_key is not None and isinstance(base := data[extends_key], str):
         layer.extends = (base, data.marks[extends_key])
     elif not path.is_dir():

@@ -9,8 +9,4 @@ def run_checks(catalog: Catalog) -> None:
         check()
     links.check_cycles(catalog)
     trees.check_trees(catalog)
-    # What a broken part uses is unknown, so these would cry wolf.
-    if not catalog.problems.has_errors():
-        unused.check_values(catalog)
-    unused.check_documents(catalog)
-    unused.check_events(catalog)
+    unused.check_unused(catalog)

@@ -32,6 +32,7 @@ _ENDINGS: dict[type[Node], frozenset[int]] = {
 
 
 def check_trees(catalog: Catalog) -> None:
+    ending_anywhere = False
     for tree, is_own in catalog.trees:
         endings: dict[Node, frozenset[int]] = {}
         for node in reversed(tree.nodes):
@@ -40,8 +41,10 @@ def check_trees(catalog: Catalog) -> None:
             elif isinstance(node, decorators.Service):
                 _check_service(node, catalog)
             elif isinstance(node, LevelAction) and node.type_name == "end_match":
-                _note_ending(node, catalog)
+                ending_anywhere = ending_anywhere or _note_ending(node, catalog)
             endings[node] = _endings(node, endings, catalog if is_own else None)
+    for level in catalog.pack.levels.values():
+        level.can_end = level.can_end or ending_anywhere
 
 
 def _check_stops(node: conditions.Condition, catalog: Catalog) -> None:
@@ -72,11 +75,16 @@ def _takes_time(node: Node, catalog: Catalog) -> bool:
     return isinstance(node, (*_TAKE_TIME, WaitingNode)) and not isinstance(node, Stop)
 
 
-def _note_ending(node: Node, catalog: Catalog) -> None:
-    """A level can end if it says so itself, or if a skill, buff or unit of its pack does."""
-    for level in catalog.pack.levels.values():
-        is_elsewhere = node.ref.startswith(("level:", "scenario:", "tree:"))
-        level.can_end = level.can_end or not is_elsewhere or node.ref.startswith(f"{level.ref}/")
+def _note_ending(node: Node, catalog: Catalog) -> bool:
+    """A level can end if it says so itself. True if a skill, buff or unit does, which ends any."""
+    kind, _, path = node.ref.partition(":")
+    id = ""
+    for step in path.split("/") if kind == "level" else ():
+        id += step
+        if id in catalog.pack.levels:
+            catalog.pack.levels[id].can_end = True
+        id += "/"  # an id may hold slashes itself
+    return kind not in ("level", "scenario", "tree")
 
 
 def _endings(

@@ -2,24 +2,57 @@
 
 from __future__ import annotations
 
+import re
+
 from content.catalog import Catalog
+from content.reading.data import Map, parts_of
+
+_SUGGESTED = re.compile(r"did you mean '(.*)'\?$")
+_ONLY_LISTENING = ("on_event", "wait_event", "listen")
 
 
-def check_values(catalog: Catalog) -> None:
-    for document in catalog.documents.values():
-        for name, value in document.early("values").items():
-            if name not in document.site.owner.used_names:
-                document.site.warn(f"value {name!r} is never used", value.mark)
+class _Doubt:
+    """What a part with an error uses is not known, so a warning there might cry wolf."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self._problems = problems = catalog.problems
+        errors = [each for each in problems.in_order() if each.severity == "error"]
+        files = {each.file for each in errors}
+        self._names = {found[1] for each in errors if (found := _SUGGESTED.search(each.message))}
+        for document in catalog.documents.values():
+            if document.data.mark.file in files:
+                self._note_names(document.data)
+
+    def _note_names(self, document: Map) -> None:
+        for part in parts_of(document):
+            values = part if isinstance(part, list) else []
+            if isinstance(part, Map):
+                is_listener = part.field("type") in _ONLY_LISTENING
+                skipped = (part.spelling("event") if is_listener else None, part.spelling("id"))
+                values = [value for key, value in part.items() if key not in skipped]
+            self._names.update(str(each) for each in values if not isinstance(each, list | Map))
+
+    def may_be_used(self, name: str) -> bool:
+        return name in self._names or self._problems.may_be_unread(name)
 
 
-def check_documents(catalog: Catalog) -> None:
+def check_unused(catalog: Catalog) -> None:
+    doubt = _Doubt(catalog)
     for (kind, id), document in catalog.documents.items():
-        if kind in ("buff", "tree") and (kind, id) not in catalog.used:
-            verb = "applied" if kind == "buff" else "run"
-            document.site.warn(f"{kind} {id!r} is never {verb}")
-
-
-def check_events(catalog: Catalog) -> None:
-    for kind, mark in catalog.awaited:
-        if not kind.bit and kind not in catalog.sent:
-            catalog.problems.warning(mark, f"event {kind.name!r} is awaited, but never sent")
+        site = document.site
+        if not site.is_own:
+            continue
+        if (
+            kind in ("buff", "tree")
+            and (kind, id) not in catalog.used
+            and not doubt.may_be_used(id)
+        ):
+            site.warn(f"{kind} {id!r} is never {'applied' if kind == 'buff' else 'run'}")
+        # Values belong to their document, so only an error in it can hide a use.
+        if not site.owner.has_errors:
+            for name, value in document.early("values").items():
+                if name not in site.owner.used_names:
+                    site.warn(f"value {name!r} is never used", value.mark)
+    for event, mark in catalog.awaited:
+        if not event.bit and event not in catalog.sent and not doubt.may_be_used(event.name):
+            catalog.problems.warning(mark, f"event {event.name!r} is awaited, but never sent")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -95,6 +96,14 @@ def _balanced(join: Callable[[Expr, Expr], Expr], parts: list[Expr]) -> Expr:
     return join(_balanced(join, parts[:half]), _balanced(join, parts[half:]))
 
 
+@functools.lru_cache(maxsize=4096)
+def _syntax_tree(text: str) -> ast.expr:
+    """Most expressions are one of a few names, such as `caster`."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(text, mode="eval").body
+
+
 class Compiler:
     """Compiles one expression."""
 
@@ -114,9 +123,7 @@ class Compiler:
                 f"this expression has {len(self.text):,} characters; the limit is {MAX_LENGTH:,}"
             )
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                return ast.parse(self.text, mode="eval").body
+            return _syntax_tree(self.text)
         except (SyntaxError, ValueError) as error:
             reason = error.msg if isinstance(error, SyntaxError) else str(error)
             if "never closed" in reason or "unmatched" in reason:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TypeVar
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, TypeVar
 
 from content.expressions.types import constant, in_words
 from content.names import Typed
@@ -14,6 +14,9 @@ from sim.expressions.base import Expr
 from sim.expressions.operators import Coordinate
 from sim.trees.blackboard import BoardKey, Key, KeyOfUnit, UnitKey
 from sim.units.stats import StatTable
+
+if TYPE_CHECKING:
+    from content.schemes.documents import DocumentScheme
 
 T = TypeVar("T")
 
@@ -37,6 +40,7 @@ def shared_key(name: str, site: Site, of_level: bool) -> BoardKey | None:
 def unit_key(name: str, site: Site) -> UnitKey:
     key = shared_key(name, site, of_level=False)
     if not isinstance(key, UnitKey):
+        site.excuse(name)
         known = site.catalog.key_names(site.owner.layer, of_level=False)
         site.refuse(f"no unit key {name!r} is declared{suggestion(name, known)}")
     return key
@@ -71,6 +75,7 @@ def look_up(name: str, site: Site) -> Typed:
     found = _find(name, site)
     if found is not None:
         return found[0]
+    site.excuse(name)
     if name in _ROLE_HINTS:
         site.refuse(f"there is no `{name}` here: {_ROLE_HINTS[name]}")
     if name == "event":
@@ -84,6 +89,7 @@ def look_up(name: str, site: Site) -> Typed:
 def look_up_key(name: str, site: Site, to_write: bool) -> Key:
     found = _find(name, site)
     if found is None:
+        site.excuse(name)
         site.refuse(f"key {name!r} is not declared in a blackboard{suggestion(name, _known(site))}")
     if not isinstance(found[0].expr, Key) or (to_write and not found[1]):
         site.refuse(f"{name!r} is not a blackboard key")
@@ -104,8 +110,9 @@ def attribute(of: Typed, name: str, site: Site) -> Typed:
     if isinstance(key, UnitKey):
         return Typed(KeyOfUnit(of.expr, key), key.type_name)
     known = unit_attributes(site.catalog.pack.stats)
-    spelt = next((each for each in known if fold(each) == fold(name)), None)
+    spelt = name if name in known else next((e for e in known if fold(e) == fold(name)), None)
     if spelt is None:
+        site.excuse(name)
         keys = site.catalog.key_names(site.owner.layer, of_level=False)
         site.refuse(f"a unit has no attribute {name!r}{suggestion(name, [*known, *keys])}")
     return _unit_attribute(of.expr, spelt, site.catalog.pack.stats)
@@ -143,29 +150,44 @@ def _unit_attribute(of: Expr, name: str, table: StatTable) -> Typed:
     return Typed(names.Stat(of, table.index[name.removeprefix("bonus_")], True), "number")
 
 
-def word(text: str, choices: Iterable[str], what: str, site: Site) -> str:
+def word(text: str, choices: Collection[str], what: str, site: Site) -> str:
     """The one of `choices` that `text` spells, whatever its case and underscores."""
+    if text in choices:
+        return text
     folded = fold(text)
     for choice in choices:
         if fold(choice) == folded:
             return choice
+    if what in ("stat", "resource"):  # the only words that a pack can add
+        site.excuse(text)
     site.refuse(f"unknown {what} {text!r}{suggestion(text, choices)}")
 
 
 def document(kind: str, id: str, known: Mapping[str, T], site: Site) -> T:
     if id not in known:
+        site.excuse(id)
         site.refuse(f"unknown {kind} {id!r}{suggestion(id, known)}")
     return known[id]
 
 
 def note_place(kind: str, name: str, site: Site) -> None:
     """Check a region's or route's name once all levels are known."""
-    levels = site.catalog.pack.levels
+    catalog = site.catalog
+
+    def names_in(level: DocumentScheme) -> Collection[str]:
+        # As written, so that a fault in one region doesn't make them all unknown.
+        written = level.written(f"{kind}s")
+        return written if isinstance(written, dict) else ()
 
     def check() -> None:
-        own = [levels[site.owner.id]] if site.owner.kind == "level" else levels.values()
-        known = [n for each in own for n in (each.regions if kind == "region" else each.routes)]
-        if name not in known:
+        if kind not in catalog.places:
+            levels = [each for each in catalog.documents.values() if each.kind == "level"]
+            catalog.places[kind] = {name: None for each in levels for name in names_in(each)}
+        own = (
+            catalog.documents.get(("level", site.owner.id)) if site.owner.kind == "level" else None
+        )
+        known = catalog.places[kind] if own is None else names_in(own)
+        if name not in known and not catalog.problems.may_be_unread(name):
             site.error(f"unknown {kind} {name!r}{suggestion(name, known)}")
 
-    site.catalog.last_checks.append(check)
+    catalog.last_checks.append(check)

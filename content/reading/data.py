@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from content.problems import Mark, fold
 
 
@@ -19,8 +21,10 @@ class Map(dict[str, object]):
 
     def spelling(self, name: str) -> str | None:
         """The key that stands for the field `name`, however it is spelt."""
+        if name in self:
+            return name
         folded = fold(name)
-        return name if name in self else next((key for key in self if fold(key) == folded), None)
+        return next((key for key in self if fold(key) == folded), None)
 
     def field(self, name: str) -> object:
         key = self.spelling(name)
@@ -38,9 +42,56 @@ class Seq(list[object]):
         self.marks.append(mark)
 
 
-class Unreadable(Exception):
-    """A file, or the rest of it, cannot be read."""
+class SpeltNumber:
+    """A number that keeps its spelling where text is wanted: the id `007`, or the name `1.10`."""
 
-    def __init__(self, mark: Mark, message: str) -> None:
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class SpeltInt(SpeltNumber, int):
+    pass
+
+
+class SpeltFloat(SpeltNumber, float):
+    pass
+
+
+def spelt(number: float, text: str) -> float:
+    if str(number) == text:
+        return number
+    kept = SpeltInt(number) if isinstance(number, int) else SpeltFloat(number)
+    kept.text = text
+    return kept
+
+
+def parts_of(data: object) -> Iterator[object]:
+    """`data` and every value in it, at any depth."""
+    pending = [data]
+    while pending:
+        part = pending.pop()
+        yield part
+        if isinstance(part, dict):
+            pending += part.values()
+        elif isinstance(part, list):
+            pending += part
+
+
+def text_of(data: object) -> str:
+    """Every key and plain value in `data`, a line each."""
+    return "\n".join(
+        "\n".join(part) if isinstance(part, dict) else str(part)
+        for part in parts_of(data)
+        if not isinstance(part, list)
+    )
+
+
+class Unreadable(Exception):
+    """A file, or a document in it, cannot be read. `text` is what can be made out of it."""
+
+    def __init__(self, mark: Mark, message: str, text: str | None = None) -> None:
         super().__init__(message)
         self.mark = mark
+        self.text = text

@@ -7,177 +7,195 @@ aliases can be limited before they cost anything.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from content.problems import Mark, Problems, shown
 from content.reading.data import Map, Seq, Unreadable
-from sim.core.limits import MAX_NUMBER
+from content.reading.limits import (
+    CHARACTERS_PER_NODE,
+    MAX_FILE_NODES,
+    MAX_KEY_CHARACTERS,
+    MAX_NESTING,
+    MAX_NODES,
+    Budget,
+)
+from content.reading.scalars import plain_scalar
+from content.reading.syntax import explain_syntax, json_as_yaml
 
-MAX_NESTING = 100
-MAX_NODES = 100_000
-
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_WORDS: dict[str, object] = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-}
-_DECIMAL = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
-_INTEGER = re.compile(r"[-+]?[0-9]{1,30}")
-_RADIX = re.compile(r"0x[0-9a-fA-F]{1,16}|0o[0-7]{1,22}")
-_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
+_LOADER: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_DOCUMENT_START = re.compile(r"^(?:%.*\n(?:#.*\n|\n){0,5}){0,2}---(?=\s|$)", re.MULTILINE)
 _JSON_NOT_FINITE = ("NaN", "Infinity", "-Infinity")
-_SURROGATES = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
 _TEXT_TAG = "tag:yaml.org,2002:str"
+_NODES_PER_DOCUMENT = 10  # what starting a parser costs
+
+# Four times as fast as `Mark(...)`, and every key and value has one.
+_new_mark: Callable[[type[Mark], tuple[str, int, int]], Mark] = tuple.__new__
 
 
-@dataclass(slots=True)
-class _Value:
+class _Anchored(NamedTuple):
     data: object
     mark: Mark
-    nodes: int = 1  # with aliases expanded
-    depth: int = 0
+    nodes: int
+    height: int
 
 
 class _Composer:
-    def __init__(self, text: str, name: str, problems: Problems) -> None:
-        self.events: Iterator[Any] = yaml.parse(text, Loader=_LOADER)
-        self.name = name
+    """Puts one document together."""
+
+    def __init__(self, text: str, start: Mark, problems: Problems) -> None:
+        self.text = text
+        self.name = start.file
+        self.first_line = start.line
         self.problems = problems
-        self.is_json = name.lower().endswith(".json")
-        self.anchors: dict[str, _Value] = {}
+        self.is_json = self.name.lower().endswith(".json")
+        self.anchors: dict[str, _Anchored] = {}
         self.nodes = 0
+        self.aliased_nodes = 0
+        self.characters = 0
+        self.deepest = 0
+        self.next: Callable[[], Any]
 
     def documents(self) -> Iterator[tuple[object, Mark]]:
-        for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                self.anchors = {}
-                value = self._value(next(self.events), 0)
-                yield value.data, value.mark
+        try:
+            self.next = _LOADER(self.text).get_event
+            while (event := self.next()) is not None:
+                if isinstance(event, yaml.DocumentStartEvent):
+                    yield self._value(self.next(), 0)
+        except yaml.YAMLError as error:
+            line, column, message = explain_syntax(error, self.text, self.first_line, self.is_json)
+            raise Unreadable(Mark(self.name, line, column), message) from None
 
     def _mark(self, event: Any) -> Mark:
-        return Mark(self.name, event.start_mark.line + 1, event.start_mark.column + 1)
+        at = event.start_mark
+        return _new_mark(Mark, (self.name, at.line + self.first_line, at.column + 1))
 
-    def _count(self, nodes: int, depth: int, mark: Mark) -> None:
-        self.nodes += nodes
-        if self.nodes > MAX_NODES:
-            message = f"the file has more than {MAX_NODES:,} nodes once its aliases are expanded"
-            raise Unreadable(mark, message)
-        if depth > MAX_NESTING:
-            raise Unreadable(mark, f"nesting is deeper than the limit of {MAX_NESTING} levels")
-
-    def _value(self, event: Any, depth: int) -> _Value:
+    def _value(self, event: Any, depth: int) -> tuple[object, Mark]:
         mark = self._mark(event)
-        if isinstance(event, yaml.AliasEvent):
-            target = self.anchors.get(str(event.anchor))
-            if target is None:
-                raise Unreadable(mark, f"alias *{event.anchor} names no finished anchor above it")
-            self._count(target.nodes, depth + target.depth, mark)
-            return target
-        if event.tag not in (None, _TEXT_TAG):
+        if event.anchor is None:
+            return self._content(event, mark, depth), mark
+        if type(event) is AliasEvent:
+            return self._alias(event.anchor, mark, depth)
+        nodes, characters, deepest = self.nodes, self.characters, self.deepest
+        self.deepest = depth
+        data = self._content(event, mark, depth)
+        size = self.nodes - nodes + (self.characters - characters) // CHARACTERS_PER_NODE
+        self.anchors[event.anchor] = _Anchored(data, mark, size, self.deepest - depth)
+        self.deepest = max(self.deepest, deepest)
+        return data, mark
+
+    def _alias(self, anchor: str, mark: Mark, depth: int) -> tuple[object, Mark]:
+        target = self.anchors.get(anchor)
+        if target is None:
+            raise Unreadable(mark, f"alias *{anchor} names no finished anchor above it")
+        self._count(target.nodes, mark)
+        self._descend(depth + target.height, mark)
+        self.aliased_nodes += target.nodes
+        return target.data, target.mark
+
+    def _count(self, nodes: int, mark: Mark) -> None:
+        if self.nodes + nodes > MAX_NODES:
+            message = f"the document has more than {MAX_NODES:,} nodes, with its aliases expanded"
+            raise Unreadable(mark, message)
+        self.nodes += nodes
+
+    def _descend(self, depth: int, mark: Mark) -> None:
+        if depth > self.deepest:
+            self.deepest = depth
+            if depth > MAX_NESTING:
+                raise Unreadable(mark, f"nesting is deeper than the limit of {MAX_NESTING} levels")
+
+    def _content(self, event: Any, mark: Mark, depth: int) -> object:
+        self._count(1, mark)
+        if event.tag is not None and event.tag != _TEXT_TAG:
             self.problems.error(mark, f"YAML reads {event.tag!r} as a tag: put the text in quotes")
-        if isinstance(event, yaml.ScalarEvent):
-            self._count(1, depth, mark)
-            is_plain = not event.style and event.tag is None
-            value = _Value(self._scalar(event.value, mark) if is_plain else event.value, mark)
-        else:
-            before = self.nodes
-            self._count(1, depth + 1, mark)
-            is_map = isinstance(event, yaml.MappingStartEvent)
-            value = self._mapping(mark, depth + 1) if is_map else self._sequence(mark, depth + 1)
-            value.nodes = self.nodes - before
-        if event.anchor is not None:
-            self.anchors[event.anchor] = value
-        return value
-
-    def _scalar(self, text: str, mark: Mark) -> object:
-        if text in _WORDS:
-            return _WORDS[text]
-        if _INTEGER.fullmatch(text):
-            return int(text)
-        if _RADIX.fullmatch(text):
-            return int(text, 0)
-        if _NOT_FINITE.fullmatch(text) or (self.is_json and text in _JSON_NOT_FINITE):
-            self.problems.error(mark, f"{text} is not a finite number")
-            return 0
-        if not _DECIMAL.fullmatch(text):
+        if type(event) is not ScalarEvent:
+            self._descend(depth + 1, mark)
+            is_map = type(event) is MappingStartEvent
+            return self._mapping(mark, depth + 1) if is_map else self._sequence(mark, depth + 1)
+        text = event.value
+        if len(text) > 4 * CHARACTERS_PER_NODE:
+            self.characters += len(text)
+        if event.style or event.tag is not None:
             return text
-        if abs(float(text)) > MAX_NUMBER:
-            self.problems.error(mark, f"{shown(text)} is not a finite number up to 1e15")
-            return 0
-        return float(text)
+        try:
+            if self.is_json and text in _JSON_NOT_FINITE:
+                raise ValueError(f"{text} is not a finite number")
+            return plain_scalar(text)
+        except ValueError as error:
+            self.problems.error(mark, str(error))
+            return 1  # within most fields' range, so that no second error follows
 
-    def _sequence(self, mark: Mark, depth: int) -> _Value:
+    def _sequence(self, mark: Mark, depth: int) -> Seq:
         items = Seq(mark)
-        deepest = 0
-        while not isinstance(event := next(self.events), yaml.SequenceEndEvent):
-            item = self._value(event, depth)
-            items.put(item.data, item.mark)
-            deepest = max(deepest, item.depth)
-        return _Value(items, mark, depth=deepest + 1)
+        while type(event := self.next()) is not SequenceEndEvent:
+            items.put(*self._value(event, depth))
+        return items
 
-    def _mapping(self, mark: Mark, depth: int) -> _Value:
+    def _mapping(self, mark: Mark, depth: int) -> Map:
         entries = Map(mark)
         merged: list[object] = []
-        deepest = 0
-        while not isinstance(event := next(self.events), yaml.MappingEndEvent):
+        while type(event := self.next()) is not MappingEndEvent:
             key_mark = self._mark(event)
-            if not isinstance(event, yaml.ScalarEvent):
+            if type(event) is not ScalarEvent:
                 raise Unreadable(key_mark, "a key must be plain text")
             key = event.value
-            item = self._value(next(self.events), depth)
-            deepest = max(deepest, item.depth)
+            if len(key) > MAX_KEY_CHARACTERS:
+                message = f"the key {shown(key)} has more than {MAX_KEY_CHARACTERS} characters"
+                raise Unreadable(key_mark, message)
+            value, value_mark = self._value(self.next(), depth)
             if key == "<<" and not event.style:
-                merged += item.data if isinstance(item.data, Seq) else [item.data]
+                merged += value if isinstance(value, Seq) else [value]
             elif key in entries:
                 first = entries.key_marks[key].line
                 self.problems.error(key_mark, f"duplicate key {key!r}; it is on line {first} too")
             else:
-                entries.put(key, item.data, key_mark, item.mark)
+                entries.put(key, value, key_mark, value_mark)
         for source in merged:
             if not isinstance(source, Map):
                 raise Unreadable(mark, "`<<` takes a mapping, or a list of them")
             for key, value in source.items():
                 if key not in entries:
                     entries.put(key, value, source.key_marks[key], source.marks[key])
-        return _Value(entries, mark, depth=deepest + 1)
+        return entries
 
 
-def _join_surrogates(found: re.Match[str]) -> str:
-    """JSON writes an emoji as two escapes, which libyaml refuses."""
-    if found[1] is None:
-        return found[0]
-    return chr(0x10000 + ((int(found[1], 16) - 0xD800) << 10) + int(found[2], 16) - 0xDC00)
+def _pieces(text: str) -> Iterator[tuple[str, int]]:
+    """The text of each document, with its first line."""
+    start, line = 0, 1
+    for found in _DOCUMENT_START.finditer(text):
+        piece = text[start : found.start()]
+        if piece:
+            yield piece, line
+        start, line = found.start(), line + piece.count("\n")
+    yield text[start:], line
 
 
-def read_documents(text: str, name: str, problems: Problems) -> Iterator[tuple[object, Mark]]:
-    """Each document of the text. Raises `Unreadable` at the first fault that hides the rest."""
+def read_documents(
+    text: str, name: str, problems: Problems, budget: Budget | None = None
+) -> Iterator[tuple[object, Mark]]:
+    """Each document that can be read. They are parsed apart, so a fault hides only its own.
+
+    Raises `Unreadable` if the file as a whole, or its pack, is too large.
+    """
+    budget = budget or Budget()
+    most = budget.nodes + MAX_FILE_NODES
     if name.lower().endswith(".json"):
-        text = _SURROGATES.sub(_join_surrogates, text).expandtabs(1)
-    try:
-        yield from _Composer(text, name, problems).documents()
-    except yaml.MarkedYAMLError as error:
-        at = error.problem_mark or error.context_mark
-        mark = Mark(name) if at is None else Mark(name, at.line + 1, at.column + 1)
-        raise Unreadable(mark, _syntax_message(error, text, mark)) from None
-    except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
-        message = "the text holds a control character: is it a binary file?"
-        raise Unreadable(Mark(name, line), message) from None
-
-
-def _syntax_message(error: yaml.MarkedYAMLError, text: str, mark: Mark) -> str:
-    message = f"bad syntax: {error.problem}"
-    if error.context and error.context_mark is not None:
-        message += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-    lines = text.split("\n")
-    line = lines[min(mark.line, len(lines)) - 1]
-    if "\t" in line[: len(line) - len(line.lstrip())]:
-        return message + "; indent with spaces, not tabs"
-    if "{" in line and "(" in line:
-        return message + "; inside {...}, put an expression with commas or brackets in quotes"
-    return message
+        text = json_as_yaml(text)
+    for piece, line in _pieces(text):
+        composer = _Composer(piece, Mark(name, line), problems)
+        try:
+            yield from composer.documents()
+        except Unreadable as error:
+            problems.error(error.mark, str(error))
+            problems.note_unread(piece)
+        budget.nodes += composer.nodes + _NODES_PER_DOCUMENT
+        budget.aliased_nodes += composer.aliased_nodes
+        if overrun := budget.overrun():
+            raise Unreadable(Mark(name, line), overrun)
+        if budget.nodes > most:
+            message = f"the file has more than {MAX_FILE_NODES:,} nodes: split it"
+            raise Unreadable(Mark(name, line), message)

@@ -42,6 +42,8 @@ def decode(data: bytes, name: str) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         column = error.start - data.rfind(b"\n", 0, error.start)
         message = f"the text is not {(encoding or 'utf-8').upper()}: save the file as UTF-8"
-        raise Unreadable(Mark(name, line, column), message) from None
-    # DOS tools end a file with Ctrl-Z.
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        rest = data.decode(encoding or "utf-8", "replace")
+        raise Unreadable(Mark(name, line, column), message, rest) from None
+    # DOS tools end a file with Ctrl-Z, and files that were joined have a BOM at each seam.
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\n\ufeff", "\n")

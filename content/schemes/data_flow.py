@@ -182,9 +182,11 @@ class Subtree(DataFlow, type="subtree", runtime=decorators.Subtree):
     def arguments(self) -> dict[str, Any]:
         site = self.site
         at = site.at("tree", self.mark_of("tree"))
-        known = {id: each for (kind, id), each in site.catalog.documents.items() if kind == "tree"}
-        document = lookup.document("tree", self.tree, known, at)
+        document = lookup.document("tree", self.tree, site.catalog.tree_documents, at)
         site.catalog.used.add(("tree", self.tree))
+        if self.tree in site.catalog.unexpandable or not document.has("tree"):
+            site.owner.has_errors = True
+            raise Broken  # it has been reported where that tree stands
         if self.tree in site.subtrees:
             circle = " -> ".join([*site.subtrees[site.subtrees.index(self.tree) :], self.tree])
             at.refuse(f"subtrees form a cycle: {circle}")

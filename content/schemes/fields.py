@@ -169,6 +169,9 @@ class ListOf(Field[list[T]], Generic[T]):
         self.at_least = at_least
         self.takes = f"list of {item.takes}"
 
+    def scheme_of(self, data: dict[str, object]) -> type[Scheme] | None:
+        return self.item.scheme_of(data)
+
     def export(self, data: object, site: Site) -> list[T]:
         items = data if isinstance(data, list) else [data]
         if len(items) < self.at_least:
@@ -222,8 +225,14 @@ class Part(Field[S], Generic[S]):
         self.scheme = scheme
         self.takes = scheme.label
 
+    def scheme_of(self, data: dict[str, object]) -> type[Scheme] | None:
+        return self.scheme
+
     def export(self, data: object, site: Site) -> S:
-        return self.scheme.read(Map(site.mark) if data == {} else data, site)
+        # Given even if a field is at fault, so that the rest can be checked against one another.
+        part = self.scheme(Map(site.mark) if data == {} else data, site)
+        part.export_fields()
+        return part
 
 
 class StatName(Field[int]):
@@ -282,6 +291,7 @@ class EventName(Field[SignalKind]):
             return lookup.document("synced event", name, SYNCED_SIGNALS, site)
         kind = site.catalog.event(name, site.owner.layer)
         if kind is None:
+            site.excuse(name)
             known = site.catalog.event_names(site.owner.layer)
             site.refuse(f"event {name!r} is not declared under `events`{suggestion(name, known)}")
         return kind

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from content.expressions import lookup
 from content.names import Binding
+from content.problems import Broken
 from content.reading.data import Map
 from content.schemes.declarations import Keys
 from content.schemes.documents import Description, DocumentScheme, RootTree
@@ -171,7 +172,10 @@ class Stage(DocumentScheme):
         if len(self.units) > MAX_UNITS:
             self.site.refuse(f"more than {MAX_UNITS:,} units", self.mark_of("units"))
         for name, placed in self.units.items():
-            placement = placed.placement()
+            try:
+                placement = placed.placement()
+            except Broken:
+                continue
             placement.id = len(level.seats) + len(level.placements) + 1
             placement.thinks = not is_passive
             placement.keeps_corpse = placement.keeps_corpse or is_passive
@@ -231,7 +235,7 @@ class LevelDocument(Stage):
         for seat in self.seats:
             level.seats.append(SeatDefinition(seat.team, seat.at, seat.hero, seat.blackboard))
             _check_footing(level, seat.at, seat)
-        if self.seats and not level.heroes:
+        if self.seats and not level.heroes and not self.site.catalog.problems.has_errors():
             self.site.refuse("this level has seats, but no hero to play", self.mark_of("seats"))
 
     def _fill_shop(self, level: LevelDefinition) -> None:

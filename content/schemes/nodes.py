@@ -117,6 +117,9 @@ class Placeholder(Node):
 class Child(Field[Node]):
     takes = "node"
 
+    def scheme_of(self, data: dict[str, object]) -> type[Scheme] | None:
+        return NODES.get(fold(next((str(data[k]) for k in data if fold(str(k)) == "type"), "")))
+
     def export(self, data: object, site: Site) -> Node:
         site.depth += 1
         site.names.frame.nodes += 1
@@ -149,6 +152,9 @@ class Child(Field[Node]):
 
 
 def _check_size(site: Site) -> None:
+    is_reported = site.owner.kind == "tree" and site.owner.id in site.catalog.unexpandable
+    if is_reported and site.names.frame.nodes > MAX_TREE_NODES:
+        raise Broken
     if site.depth > MAX_TREE_DEPTH:
         site.refuse(f"with its subtrees, this tree is deeper than the limit of {MAX_TREE_DEPTH}")
     for count, limit, what in (

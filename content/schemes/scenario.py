@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from content.expressions import lookup, types
 from content.expressions.compiler import Compiler
 from content.names import Binding, Typed
@@ -190,8 +192,12 @@ class ScenarioDocument(Stage):
             level = lookup.document("level", self.level, catalog.pack.levels, site).copy()
         self.site.register(level)
         level.looping_tree = self.tree
-        self.stage(level, is_passive=True)
-        ids = {key.name: placement.id for placement, key in level.placements if key is not None}
+        with suppress(Broken):
+            self.stage(level, is_passive=True)
+        # A unit that is at fault has no id, and is still no unknown name.
+        named = [each.written("units") for each in (self.host(), self) if each is not None]
+        ids = {name: 0 for units in named if isinstance(units, dict) for name in units}
+        ids |= {key.name: placement.id for placement, key in level.placements if key is not None}
         steps = []
         for number, scheme in enumerate(self.steps):
             try:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import copy
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
-from content.problems import Broken, Mark, fold, shown, suggestion
-from content.reading.data import Map
+from content.fixes.hooks import HookFault, run_hook
+from content.problems import Broken, Mark, fold, nearest, shown, suggestion
+from content.reading.data import Map, text_of
 from content.site import Site
 
 T = TypeVar("T")
@@ -47,6 +48,10 @@ class Field(Generic[T]):
     def export(self, data: object, site: Site) -> T:
         raise NotImplementedError
 
+    def scheme_of(self, data: dict[str, object]) -> type[Scheme] | None:
+        """The scheme that reads a mapping in this field, if its keys are fields and not names."""
+        return None
+
     def optional(self) -> Field[T | None]:
         twin = copy.copy(self)
         twin.default = None
@@ -64,6 +69,7 @@ class Scheme:
     fields: ClassVar[dict[str, Field[Any]]] = {}  # by folded name
     ignored: ClassVar[tuple[str, ...]] = ()  # keys that something else reads
     label: ClassVar[str] = "this"
+    has_hook: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         own = {fold(each.name): each for each in vars(cls).values() if isinstance(each, Field)}
@@ -71,14 +77,26 @@ class Scheme:
         for base in cls.__bases__:
             inherited.update(getattr(base, "fields", {}))
         cls.fields = {**inherited, **own}
+        cls.has_hook = any("on_fix" in vars(each) for each in cls.__mro__ if each is not Scheme)
+
+    @classmethod
+    def on_fix(cls, data: Map) -> str:
+        """Override to move old fields to the new structure, in place, and answer "fixed"."""
+        return "nothing"
 
     def __init__(self, data: object, site: Site) -> None:
         if not isinstance(data, Map):
             site.refuse(f"expected a mapping, not {shown(data)}")
+        if self.has_hook:
+            try:
+                run_hook(type(self), data)
+            except HookFault as fault:
+                site.error(f"the `on_fix` of {self.label} {fault}")
         self.data = data
         self.site = site
         self.is_whole = True
         self.extra_keys: list[str] = []
+        self.misspelt: set[str] = set()  # folded names of the fields that unknown keys may mean
         self._keys: dict[str, str] = {}  # by folded name, as written
         for key in data:
             self._take_key(key)
@@ -97,6 +115,20 @@ class Scheme:
         else:
             known = [field.name for field in self.fields.values()]
             self.site.error(f"{self.label} has no field {key!r}{suggestion(key, known)}", mark)
+            self._guess_at(key, known)
+
+    def _guess_at(self, key: str, known: list[str]) -> None:
+        """Keep an unknown key from causing further errors, and from hiding those below it."""
+        value = self.data[key]
+        has_parts = isinstance(value, list | dict)
+        meant = nearest(key, known, 75 if has_parts else 60)
+        if meant is not None and self.data.spelling(meant) is None:
+            if has_parts and fold(meant) not in self._keys:
+                self._keys[fold(meant)] = key
+                return
+            self.misspelt.add(fold(meant))
+        if has_parts and "id" in self.ignored:
+            self.site.catalog.problems.note_unread(text_of(value))
 
     def accepts_extra(self, key: str) -> bool:
         return False
@@ -117,16 +149,20 @@ class Scheme:
                     setattr(self, field.attribute, self._export(field, self._keys.get(folded)))
                 except Broken:
                     self.is_whole = False
+                    if early:
+                        self.site.catalog.problems.note_unread(text_of(self.written(field.name)))
 
     def _export(self, field: Field[Any], key: str | None) -> object:
         data = None if key is None else self.data[key]
         if data is None:
+            if self.misspelt and fold(field.name) in self.misspelt:
+                raise Broken
             data = field.default
         if data is REQUIRED:
             self.site.refuse(f"{self.label} needs the field {field.name!r}")
         if data is None:
             return None
-        site = self.site.at(field.name, self.mark_of(field.name))
+        site = self.site.at(field.name, self.site.mark if key is None else self.data.marks[key])
         return field.export(data, self.site_for(field.name, site))
 
     def site_for(self, name: str, site: Site) -> Site:

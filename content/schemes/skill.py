@@ -138,7 +138,7 @@ class SkillDocument(DocumentScheme):
         if name not in ("cast", "on_interrupted", "stolen"):
             return site
         describe = vars(self).get("describe")
-        has_target = describe is None or describe.aim == "unit"
+        has_target = describe is None or vars(describe).get("aim", "unit") == "unit"
         return site.seeing(site.names.inner("aim", *["target"] * has_target))
 
     def fill(self) -> None:

@@ -126,10 +126,12 @@ class Placed(Scheme):
             site = self.site.entry(self.data, key)
             resource = table.resources[ResourceName().export(key, site)]
             placement.resources[resource.name] = PlainNumber(low=0).export(self.data[key], site)
+        documents = self.site.catalog.documents
         for slot, rank in self.ranks.items():
             skill = self.unit.skills.get(slot)
-            if self.site.catalog.problems.has_errors():
-                break  # the unit or its skills may be only half filled
+            used = [("unit", self.unit.id), *([] if skill is None else [("skill", skill.id)])]
+            if any(documents[each].site.owner.has_errors for each in used):
+                continue  # it may be only half filled
             if skill is None or rank > skill.ranks:
                 most = "no skill" if skill is None else f"only {skill.ranks} ranks"
                 self.site.error(f"{self.unit.id!r} has {most} in {slot!r}", self.mark_of("ranks"))

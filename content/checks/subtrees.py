@@ -1,0 +1,109 @@
+"""What subtrees would add up to, worked out before any is expanded.
+
+Forty short trees that each run the next one twice would otherwise take all time and memory.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from content.catalog import Catalog
+from content.checks.graphs import leaves_first
+from content.problems import Mark, fold
+from content.reading.data import Map
+from content.reading.limits import CHARACTERS_PER_NODE
+from content.schemes.nodes import NODES
+from sim.core.limits import MAX_TREE_DEPTH, MAX_TREE_NODES
+
+MAX_EXPANDED_NODES = 500_000
+
+# Long lists and expressions are compiled again at each use too, so they count as further nodes.
+_VALUES_PER_NODE = 8
+
+
+class _Use(NamedTuple):
+    tree: str
+    depth: int
+    mark: Mark
+
+
+@dataclass
+class _Size:
+    nodes: int = 0
+    values: int = 0
+    depth: int = 0
+    uses: list[_Use] = field(default_factory=list)
+
+    def measure(self, data: object, depth: int = 0) -> _Size:
+        self.values += 1
+        if isinstance(data, str):
+            self.values += len(data) // CHARACTERS_PER_NODE
+        elif isinstance(data, Map):
+            type = data.field("type")
+            if isinstance(type, str) and fold(type) in NODES:
+                depth += 1
+                self.nodes += 1
+                self.depth = max(self.depth, depth)
+                if fold(type) == "subtree" and (key := data.spelling("tree")) is not None:
+                    self.uses.append(_Use(str(data[key]), depth, data.marks[key]))
+            for key, value in data.items():
+                if key not in ("editor", "buffs"):  # a skill's buffs are documents themselves
+                    self.measure(value, depth)
+        elif isinstance(data, list):
+            for item in data:
+                self.measure(item, depth)
+        return self
+
+    def cost(self) -> int:
+        return max(self.nodes, self.values // _VALUES_PER_NODE)
+
+
+def check_subtrees(catalog: Catalog) -> None:
+    """Trees that are in a cycle or too large end up in `catalog.unexpandable`."""
+    if not catalog.tree_documents:
+        return
+    sizes = {id: _Size().measure(tree.data) for id, tree in catalog.tree_documents.items()}
+
+    def report(circle: list[str]) -> None:
+        mark = next(use.mark for use in sizes[circle[-2]].uses if use.tree == circle[-1])
+        catalog.problems.error(mark, f"subtrees form a cycle: {' -> '.join(circle)}")
+        catalog.unexpandable.update(circle)
+
+    graph = {id: [use.tree for use in size.uses] for id, size in sizes.items()}
+    for id in leaves_first(graph, report):
+        _expand(id, sizes, catalog)
+    _check_total(sizes, catalog)
+
+
+def _expand(id: str, sizes: dict[str, _Size], catalog: Catalog) -> None:
+    size = sizes[id]
+    for use in size.uses:
+        if use.tree in catalog.unexpandable:
+            catalog.unexpandable.add(id)
+            return
+        if (inner := sizes.get(use.tree)) is not None:
+            size.nodes += inner.nodes
+            size.values += inner.values
+            size.depth = max(size.depth, use.depth + inner.depth)
+    if size.nodes > MAX_TREE_NODES:
+        fault = f"has more than {MAX_TREE_NODES:,} nodes"
+    elif size.depth > MAX_TREE_DEPTH:
+        fault = f"is deeper than the limit of {MAX_TREE_DEPTH}"
+    else:
+        return
+    catalog.unexpandable.add(id)
+    catalog.tree_documents[id].site.error(f"with its subtrees, tree {id!r} {fault}")
+
+
+def _check_total(sizes: dict[str, _Size], catalog: Catalog) -> None:
+    added = 0
+    for (kind, id), document in catalog.documents.items():
+        for use in (sizes[id] if kind == "tree" else _Size().measure(document.data)).uses:
+            if use.tree in sizes and use.tree not in catalog.unexpandable:
+                added += sizes[use.tree].cost()
+            if added > MAX_EXPANDED_NODES:
+                message = f"subtrees add more than {MAX_EXPANDED_NODES:,} nodes to the pack"
+                catalog.problems.error(use.mark, message)
+                catalog.unexpandable.update(sizes)
+                return
