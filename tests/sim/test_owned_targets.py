@@ -1,6 +1,7 @@
 """An untargetable summon can be attacked by its owner, and by nobody else."""
 
 import pytest
+
 from support.packs import outcomes_of
 
 PACK = """
