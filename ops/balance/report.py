@@ -22,7 +22,7 @@ class TeamRow:
 
 @dataclass(frozen=True)
 class HeroRow:
-    """`contested` counts the won matches in which only one team had this hero."""
+    """`contested` counts the matches with a winner in which only one team had this hero."""
 
     hero: str
     name: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ops.balance.intervals import Estimate
 from ops.balance.report import Report
 
-HERO_NOTE = "A hero's win rate counts only the won matches in which one team alone had it."
+HERO_NOTE = "A hero's win rate counts only matches with a winner where one team alone had it."
 SKILL_NOTE = "Means for one hero in one match. A summon's work counts for its owner."
 INTERVAL_NOTE = "Intervals are 95% confidence intervals."
 
