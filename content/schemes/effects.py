@@ -181,7 +181,7 @@ class Listen(Reaction, type="listen", runtime=reactions.Listen):
 
 
 class Intercept(Reaction, type="intercept", runtime=reactions.Intercept):
-    """Scales or cancels damage or healing, or cancels all that an enemy skill does on one tick."""
+    """Scales or cancels damage or healing, or cancels all that an enemy's cast does on one tick."""
 
     of = Word(reactions.INTERCEPTABLE, "What it catches.", "damage")
     direction = Word(("in", "out"), "What the holder takes, or what it deals.", "in")

@@ -215,7 +215,7 @@ class ChangeProjectile(Spawning, type="change_projectile", runtime=spawning.Chan
 
 
 class Summon(Spawning, type="summon", runtime=spawning.Summon):
-    """Spawns a unit at the caster's level, which gets its kills. It goes when the caster is gone."""
+    """Spawns a unit at the caster's level. The caster gets its kills, and takes it when gone."""
 
     unit = UnitId("What to spawn. It runs its own `ai`.")
     at = Position("Where.", "holder")

@@ -13,7 +13,6 @@ from sim.units.stats import StatSheet
 
 if TYPE_CHECKING:
     from sim.combat.buff_definition import BuffDefinition
-    from sim.combat.skill_definition import SkillDefinition
     from sim.match import Match
     from sim.trees.signals import Signal
     from sim.units.unit import Unit
@@ -28,9 +27,8 @@ class BuffList(State):
         self.unit: Unit | None = None
         # Oldest first. Replaced and never changed, so a loop over it may add and remove buffs.
         self.live: list[Buff] = []
-        # The skill whose hit was last cancelled.
+        # When a skill's hit was last cancelled, and whose it was.
         self.warded_tick = -1
-        self.warded_skill: SkillDefinition | None = None
         self.warded_caster_id = 0
         self.heard_builtins = 0
         self.intercepts = 0
@@ -152,4 +150,3 @@ class BuffList(State):
     def clear(self) -> None:
         for buff in self.live:
             buff.remove("gone")
-        self.warded_skill = None

@@ -101,7 +101,7 @@ def deal_healing(blow: Blow) -> None:
 
 
 def skill_hit_is_cancelled(scope: Scope, target: Unit) -> bool:
-    """Whether a buff stops this enemy skill. It then stops all else that it does on this tick."""
+    """Whether a buff stops this enemy cast, and so all that its caster's skills do on this tick."""
     caster = scope.caster
     if scope.skill is None or scope.buff is not None or caster is None:
         return False
@@ -109,10 +109,10 @@ def skill_hit_is_cancelled(scope: Scope, target: Unit) -> bool:
         return False
     buffs = target.buffs
     now = scope.match.clock.now
-    if buffs.warded_tick == now and buffs.warded_skill is scope.skill:
-        if buffs.warded_caster_id == caster.id:
-            return True
-    if (buffs.intercepts | caster.buffs.intercepts) & OF_SKILL_HIT == 0:
+    if buffs.warded_tick == now and buffs.warded_caster_id == caster.id:
+        return True
+    is_cast = scope.aim is not None  # a passive alone doesn't use up a ward
+    if not is_cast or (buffs.intercepts | caster.buffs.intercepts) & OF_SKILL_HIT == 0:
         return False
     blow = Blow(caster, target, 0.0, "", ["skill"])
     blow.skill = scope.skill
@@ -120,6 +120,5 @@ def skill_hit_is_cancelled(scope: Scope, target: Unit) -> bool:
     buffs.intercept(blow, OF_SKILL_HIT, False)
     if blow.cancelled:
         buffs.warded_tick = now
-        buffs.warded_skill = scope.skill
         buffs.warded_caster_id = caster.id
     return blow.cancelled

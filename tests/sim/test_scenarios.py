@@ -1,0 +1,41 @@
+"""The rules of trees and combat, as scenarios."""
+
+import functools
+import random
+from pathlib import Path
+
+import pytest
+
+from content.loader import load
+from content.scenarios.runner import Run
+from sim import Match
+from support.invariants import assert_same_state, check_invariants
+
+TESTS = Path(__file__).parent.parent
+FILES = sorted([*TESTS.glob("cases/*.yaml"), *TESTS.glob("scenarios/*.yaml")])
+loaded = functools.cache(load)
+
+
+def _cases():
+    for file in FILES:
+        for scenario in loaded(file).scenarios:
+            yield pytest.param(loaded(file).pack, scenario, id=f"{file.stem}-{scenario.id}")
+
+
+@pytest.mark.parametrize(("pack", "scenario"), list(_cases()))
+def test_scenario_passes_and_survives_restores(pack, scenario):
+    plain, restored = Run(pack, scenario), Run(pack, scenario)
+    ticks = range(plain.last_tick + 1)
+    step_ticks = [plain.match.clock.ticks(step.at_ms) for step in scenario.steps]
+    stops = {*random.Random(scenario.id).choices(ticks, k=4), *step_ticks[:6]}
+    while not plain.is_over():
+        stop_here = plain.tick in stops
+        plain.advance()
+        restored.advance()
+        if stop_here:
+            check_invariants(plain.match)
+            restored.match = Match.restore(pack, restored.match.snapshot())
+            assert_same_state(plain.match, restored.match)
+    assert plain.finish().failures == []
+    assert restored.finish().failures == []
+    assert restored.match.digest() == plain.match.digest()

@@ -1,0 +1,59 @@
+"""The docs' examples run, their links lead somewhere, and the reference is current."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from content.reference import render_reference
+from support.packs import loaded_from, outcomes_of
+
+ROOT = Path(__file__).parent.parent
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S)
+
+
+def yaml_of(page):
+    return "---\n".join(block for block in blocks(page, "yaml") if "kind:" in block)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if yaml_of(page)], ids=lambda p: p.name)
+def test_yaml_examples_load_without_warnings_and_pass(page):
+    assert loaded_from(yaml_of(page)).warnings == []
+    assert [
+        line for each in outcomes_of(yaml_of(page)) for line in each.failures + each.notes
+    ] == []
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_python_examples_run(page):
+    names = {"__name__": "__main__"}
+    for block in blocks(page, "python"):
+        exec(compile(block, str(page), "exec"), names)
+    assert len(names) > 2
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)$", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_reference_is_current():
+    current = (ROOT / "docs/reference.md").read_text("utf-8")
+    assert current == render_reference(), "run: tickwood reference > docs/reference.md"
