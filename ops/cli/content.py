@@ -1,4 +1,4 @@
-"""The designers' commands: `check` and `test`."""
+"""The designers' commands: `check`, `test` and `reference`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def check(
-    pack: Annotated[str, typer.Argument(help="A pack folder, a single file, or `arena`.")],
+    pack: Annotated[str, typer.Argument(help="A pack's folder, file or bundle, or `arena`.")],
 ) -> None:
     """Report every fault in a pack, with its file, line and column."""
     from content import check_pack
@@ -29,7 +29,7 @@ def check(
         raise typer.Exit(1)
 
 
-def test(
+def run_scenarios(
     paths: Annotated[list[str], typer.Argument(help="Packs, files or folders, or `arena`.")],
     junit: Annotated[Path | None, typer.Option(help="Write a JUnit report to this file.")] = None,
     verbose: Annotated[
@@ -59,3 +59,10 @@ def test(
             raise UserError(f"cannot write {junit}: {error.strerror}") from None
     if failed:
         raise typer.Exit(1)
+
+
+def reference() -> None:
+    """Print the reference of all documents, nodes, effects, events and functions, as Markdown."""
+    from content.reference import render_reference
+
+    print(render_reference(), end="")
