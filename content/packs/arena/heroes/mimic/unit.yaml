@@ -49,7 +49,10 @@ bot:
             type: selector
             children:
               - type: condition
-                test: skill_in(holder, "r") == "mimic_r" and skill_in(foe, "r") != ""
+                # Another mimic has only the theft to give, which he would steal without end.
+                test: >-
+                  skill_in(holder, "r") == "mimic_r" and skill_in(foe, "r") != ""
+                  and foe.kind != "mimic"
                 child: {type: cast, slot: r, target: foe}
               - type: condition
                 test: skill_in(holder, "r") != "mimic_r"

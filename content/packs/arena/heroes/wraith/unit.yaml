@@ -38,7 +38,7 @@ bot:
       type: selector
       children:
         - type: condition
-          test: wraith_last_soul.alive and distance(holder, wraith_last_soul) < 700
+          test: wraith_last_soul.alive and not retreating and distance(holder, wraith_last_soul) < 700
           child: {type: attack, target: wraith_last_soul}
         - type: condition
           test: foe.alive and not retreating and has_tag(foe, "hero") and foe.health_percent < 0.4
