@@ -32,6 +32,8 @@ tree:
 bot:
   type: sequence
   children:
+    # So that a player who takes a seat in a new match finds its hero's skills unspent.
+    - {type: wait, ms: "max(0, 3000 - now_ms())"}
     - type: selector
       children:
         - type: find_units
