@@ -57,7 +57,7 @@ def client(
             team=team,
             hero=hero,
             spectator=spectator,
-            pack=None if server_cues else load_or_exit(pack),
+            pack=None if server_cues else load_or_exit(pack, for_client=True),
             cues="server" if server_cues else "local",
         )
         async with joined:

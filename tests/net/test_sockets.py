@@ -1,0 +1,69 @@
+"""The websocket's own limits, over real sockets."""
+
+import aiohttp
+import msgpack
+import pytest
+
+from net.http.sockets import SocketLink
+from support.serving import eventually, local_server, next_frame
+
+
+async def test_a_socket_that_says_no_hello_is_closed():
+    async with local_server(hello_timeout_s=0.1) as http:
+        seat = await http.seat(await http.match())
+        greeted = await http.socket(seat)
+        silent = await http.session.ws_connect(seat["url"])
+        assert (await next_frame(silent))["reason"] == "hello_timeout"
+        assert await next_frame(silent) == 4000
+        await greeted.send_bytes(msgpack.packb({"t": "ping", "seq": 9}))
+        pong = await next_frame(greeted)
+        assert (pong["t"], pong["seq"]) == ("pong", 9)
+        assert pong["tick"] > 0
+
+
+@pytest.mark.parametrize("size", [4097, 60_000])
+async def test_a_large_frame_closes_only_its_sender(size):
+    async with local_server() as http:
+        match = await http.match()
+        ann, bo = [await http.socket(await http.seat(match)) for _ in range(2)]
+        await ann.send_bytes(bytes(size))
+        while isinstance(last := await next_frame(ann), dict):
+            assert last["reason"] == "frame_too_large"
+        assert last == 1009
+        await bo.send_bytes(bytes(4096))
+        assert (await next_frame(bo))["reason"] == "bad_frame"
+        await eventually(lambda: http.lobby.census().clients == 1)
+
+
+async def test_websocket_pings_are_answered_and_count_toward_the_rate():
+    async with local_server(max_frames_per_s=10) as http:
+        seat = await http.seat(await http.match())
+        socket = await http.session.ws_connect(seat["url"], autoping=False)
+        for _ in range(40):
+            await socket.ping(b"x")
+        kinds = [message.type async for message in socket]
+        assert 10 <= kinds.count(aiohttp.WSMsgType.PONG) < 20
+        assert socket.close_code == 4005
+
+
+async def test_connections_are_capped():
+    async with local_server(max_connections=1) as http:
+        seat = await http.seat(await http.match())
+        socket = await http.socket(seat)
+        with pytest.raises(aiohttp.WSServerHandshakeError) as refusal:
+            await http.socket(seat)
+        assert refusal.value.status == 503
+        await socket.close()
+        await eventually(lambda: http.lobby.census().clients == 0)
+        await http.socket(seat)
+
+
+async def test_frames_of_every_length_class_arrive_whole():
+    async with local_server() as http:
+        match = await http.match()
+        socket = await http.socket(await http.seat(match))
+        link = http.lobby.rooms[match].feeds[0].link
+        assert isinstance(link, SocketLink)
+        for size in (*range(108, 120), *range(65_515, 65_530)):
+            link.send(msgpack.packb({"t": "pad", "x": bytes(size)}))
+            assert len((await next_frame(socket))["x"]) == size

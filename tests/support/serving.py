@@ -1,0 +1,238 @@
+"""Servers for tests: a real process, one on the test's own loop, and a lobby with no sockets."""
+
+import asyncio
+import contextlib
+import functools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+
+import aiohttp
+import msgpack
+from prometheus_client.parser import text_string_to_metric_families
+
+from content import load_pack
+from net.limits import Limits
+from net.mirror.view import View
+from net.rooms.lobby import Lobby
+from net.rooms.session import Session
+from ops.server import Server
+from ops.settings import Settings
+
+TICKWOOD = [sys.executable, "-m", "ops"]
+arena = functools.cache(lambda: load_pack("arena"))
+
+
+def clean_environment(**variables):
+    settings = {f"TICKWOOD_{name.upper()}" for name in Settings.model_fields}
+    return {**{k: v for k, v in os.environ.items() if k not in settings}, **variables}
+
+
+class ServerProcess:
+    def __init__(self, *flags, **variables):
+        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [*TICKWOOD, "serve", *flags],
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            text=True,
+            env=clean_environment(**{"TICKWOOD_PORT": "0", **variables}),
+        )
+        line = self.process.stdout.readline()
+        assert line, self.log_text()
+        self.url = json.loads(line)["url"]
+
+    def log_text(self):
+        self._log.seek(0)
+        return self._log.read()
+
+    def log(self):
+        return [json.loads(line) for line in self.log_text().splitlines()]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+        self._log.close()
+
+
+class Http:
+    def __init__(self, session, url, lobby=None):
+        self.session = session
+        self.url = url
+        self.lobby = lobby
+
+    async def call(self, method, path, body=None, **options):
+        async with self.session.request(method, self.url + path, json=body, **options) as response:
+            is_json = response.content_type == "application/json"
+            return response.status, await (response.json() if is_json else response.text())
+
+    async def match(self, level="duel", **body):
+        status, answer = await self.call("POST", "/v1/matches", {"level": level, **body})
+        assert status == 201, answer
+        return answer["id"]
+
+    async def seat(self, match, name="Ann", **body):
+        status, answer = await self.call(
+            "POST", f"/v1/matches/{match}/seats", {"name": name, **body}
+        )
+        assert status == 201, answer
+        return answer
+
+    async def socket(self, seat, **hello):
+        """Past its hello and its snapshot."""
+        socket = await self.session.ws_connect(seat["url"])
+        await socket.send_bytes(msgpack.packb({"t": "hello", "token": seat["token"], **hello}))
+        assert (await next_frame(socket))["t"] == "snapshot"
+        return socket
+
+    async def metrics(self):
+        """Each sample's value, by its name and its labels' values."""
+        _, text = await self.call("GET", "/metrics")
+        return {
+            (sample.name, *sample.labels.values()): sample.value
+            for family in text_string_to_metric_families(text)
+            for sample in family.samples
+        }
+
+
+async def next_frame(socket):
+    """The next frame that is not a tick; or the close code."""
+    async with asyncio.timeout(10):
+        async for message in socket:
+            frame = msgpack.unpackb(message.data)
+            if frame["t"] != "tick":
+                return frame
+    return socket.close_code
+
+
+async def eventually(test):
+    async with asyncio.timeout(10):
+        while not test():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+@contextlib.asynccontextmanager
+async def http_to(url, lobby=None):
+    async with aiohttp.ClientSession() as session:
+        yield Http(session, url, lobby)
+
+
+@contextlib.asynccontextmanager
+async def local_server(pack=None, **settings):
+    server = Server(pack or arena(), Settings(host="127.0.0.1", port=0, **settings))
+    url = await server.start()
+    try:
+        async with http_to(url, server.lobby) as http:
+            yield http
+    finally:
+        await server.stop()
+
+
+class Tally(Counter):
+    """Metrics as counts."""
+
+    def ticked(self, seconds, lateness_s):
+        self["ticks"] += 1
+
+    def ticks_dropped(self, count):
+        self["dropped"] += count
+
+    def commands(self, result, count):
+        self[result] += count
+
+    def sent(self, size):
+        self["bytes"] += size
+
+    def error(self, kind):
+        self[kind] += 1
+
+    def pool_exhausted(self, type_name):
+        self["exhausted", type_name] += 1
+
+
+class Peer:
+    """A client's end of a session, with no socket between them."""
+
+    def __init__(self, lobby, match_id):
+        self.is_open = True
+        self.close_code = None
+        self.waiting = 0
+        self.frames = []
+        self.events = []
+        self.view = View()
+        self.session = Session(lobby, match_id, self)
+
+    def send(self, data):
+        frame = msgpack.unpackb(data)
+        self.frames.append(frame)
+        if frame["t"] in ("snapshot", "tick"):
+            self.events += self.view.apply(frame)
+        return self.waiting
+
+    def backlog(self):
+        return self.waiting
+
+    def close(self, code):
+        self.is_open = False
+        self.close_code = code
+
+    def say(self, t, **fields):
+        self.session.receive(msgpack.packb({"t": t, **fields}))
+
+    def got(self, t):
+        return [frame for frame in self.frames if frame["t"] == t]
+
+    def errors(self):
+        return [frame["reason"] for frame in self.got("error")]
+
+
+class Bench:
+    """A lobby whose time passes only in `run`."""
+
+    def __init__(self, pack=None, **limits):
+        self.now = 0.0
+        self.metrics = Tally()
+        self.peers = []
+        self.lobby = Lobby(
+            pack or arena(),
+            limits=Limits(**limits),
+            metrics=self.metrics,
+            ticker=self,
+            clock=lambda: self.now,
+        )
+
+    def add(self, room, rate):
+        pass
+
+    def remove(self, room):
+        pass
+
+    def connect(self, room, token, acks=True, **hello):
+        peer = Peer(self.lobby, room.id)
+        peer.say("hello", token=token, **hello)
+        if acks:
+            self.peers.append(peer)
+        return peer
+
+    def join(self, room, name="Ann", hero=None, **options):
+        token, _ = room.seat_player(name, None, hero)
+        peer = self.connect(room, token, **options)
+        peer.token = token
+        return peer
+
+    def run(self, seconds):
+        for _ in range(max(1, round(seconds * 30))):
+            self.now += 1 / 30
+            for room in list(self.lobby.rooms.values()):
+                room.tick()
+            self.lobby.sweep()
+            for peer in self.peers:
+                if peer.view.tick >= 0:
+                    peer.say("ack", tick=peer.view.tick)

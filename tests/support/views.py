@@ -1,0 +1,154 @@
+"""What a client ought to know, worked out from the match itself, and a client with no socket."""
+
+import math
+
+import msgpack
+import pytest
+
+from net.mirror.view import View
+from net.sync.publisher import Publisher
+from net.sync.values import Names
+from sim.combat.buff import NEVER
+from sim.combat.collider import Collider
+from sim.units.stats import STATES
+from sim.units.unit import Unit
+
+POSITION_SLACK = 3
+HOMING_SLACK = 20 + POSITION_SLACK
+
+
+def is_visible(entity, team):
+    if entity is None or entity.gone or not (team is None or entity.is_seen_by(team)):
+        return False
+    leader = entity.follows if isinstance(entity, Collider) else None
+    return leader is None or is_visible(leader, team)
+
+
+def _near(value):
+    return pytest.approx(value, rel=2e-6)
+
+
+def _check_unit(known, unit, team, is_confidant):
+    table = unit.match.pack.stats
+    assert (known.form, known.level, known.alive) == (unit.form.id, unit.level, unit.alive)
+    assert known.items == unit.items
+    assert known.states == {name for name, bit in STATES.items() if unit.states & bit}
+    figures = [known.health, known.max_health, known.shield]
+    wanted = [unit.health, unit.max_health(), unit.buffs.shield()]
+    owned = {
+        each.name: (unit.resources[at], unit.stats[each.max_stat])
+        for at, each in enumerate(table.resources)
+        if each.name != "gold" and unit.stats[each.max_stat] > 0
+    }
+    assert known.resources.keys() == owned.keys()
+    for name, pair in owned.items():
+        figures += known.resources[name]
+        wanted += pair
+    assert {at: (b.buff, b.stacks, b.source, b.expires) for at, b in known.buffs.items()} == {
+        buff.id: (
+            buff.definition.id,
+            buff.stacks,
+            buff.caster.id if is_visible(buff.caster, team) else None,
+            buff.expires() if buff.expires() < NEVER else None,
+        )
+        for buff in unit.buffs.live
+        if buff.definition.sync == "all" or (buff.definition.sync == "owner" and is_confidant)
+    }
+    if is_confidant and unit.id <= len(unit.match.seats):
+        figures += [known.gold, known.experience, *(known.stats[name] for name in table.names)]
+        wanted += [unit.resources[table.resource_index["gold"]], unit.experience, *unit.stats]
+        assert known.skill_points == unit.skills.points
+        assert known.skills.keys() == unit.skills.slots.keys()
+        for slot, skill in unit.skills.slots.items():
+            row = known.skills[slot]
+            assert (row["skill"], row["rank"]) == (skill.definition.id, skill.rank)
+            assert (row["ready"], row["charges"]) == (skill.ready_tick, skill.charges)
+            assert row["recasts"] == skill.recasts_left
+            assert not skill.recasts_left or row["recast_until"] == skill.recast_until
+    else:
+        assert (known.skills, known.gold, known.experience, known.stats) == ({}, 0, 0, {})
+    assert all(math.isclose(a, b, rel_tol=2e-6) for a, b in zip(figures, wanted, strict=True))
+
+
+def check_view(view, match, seat):
+    """`view` must be all that the seat, or without one a spectator, may know; and no more."""
+    team = None if seat is None else seat.team
+    entities = [*match.roster.units, *match.colliders.live]
+    visible = {entity.id: entity for entity in entities if is_visible(entity, team)}
+    assert view.entities.keys() == visible.keys()
+    for id, entity in visible.items():
+        known = view.entities[id]
+        assert known.type == type(entity).__name__.lower()
+        assert (known.kind, known.team) == (entity.kind_name(), entity.team)
+        assert math.isclose(known.radius, entity.radius, rel_tol=2e-6)
+        assert known.owner == (entity.owner.id if is_visible(entity.owner, team) else None)
+        homing = getattr(entity, "homing", None)
+        placed = getattr(entity, "follows", None) or entity
+        target = homing or getattr(entity, "follows", None)
+        assert known.motion.target == (target.id if is_visible(target, team) else None)
+        gap = math.dist(view.position(known, match.clock.now), (placed.x, placed.y))
+        assert gap <= (POSITION_SLACK if homing is None else HOMING_SLACK), known
+        if isinstance(entity, Unit):
+            _check_unit(known, entity, team, seat is None or seat.unit_id == id)
+        elif isinstance(entity, Collider):
+            assert known.shape["shape"] == entity.shape.kind
+            assert known.shape["facing"] == _near([entity.facing.x, entity.facing.y])
+    assert view.seq == (-1 if seat is None else seat.last_seq)
+    assert {
+        id: (s["team"], s["controller"], s["name"], s["hero"]) for id, s in view.seats.items()
+    } == {
+        s.unit_id: (s.team, s.controller, s.name, s.hero.definition.id if s.hero else "")
+        for s in match.seats
+    }
+    assert {id: (each["type"], each["state"]) for id, each in view.level_events.items()} == {
+        event.id: (event.type_name(), event.shown())
+        for event in match.level_events.running
+        if event.is_shown
+    }
+
+
+class Watcher:
+    def __init__(self, publisher, seat):
+        self.seat = seat
+        self.viewer = publisher.attach(seat)
+        self.view = View()
+        self.log = []
+        self.take(self.viewer.snapshot)
+
+    def take(self, data):
+        self.data = data
+        self.frame = msgpack.unpackb(data) if data else None
+        self.events = self.view.apply(self.frame) if data else []
+        self.log += self.events
+
+    def heard(self, name):
+        return [event for event in self.log if event["event"] == name]
+
+
+class Broadcast:
+    """A match whose frames go to watchers."""
+
+    def __init__(self, match):
+        self.match = match
+        self.publisher = Publisher(match, Names(match.pack))
+        self.watchers = []
+
+    def watch(self, unit=None):
+        seat = None if unit is None else self.match.seats[unit - 1]
+        self.watchers.append(Watcher(self.publisher, seat))
+        return self.watchers[-1]
+
+    def drop(self, watcher):
+        self.watchers.remove(watcher)
+        self.publisher.detach(watcher.viewer)
+
+    def step(self, *commands):
+        events = self.match.step(commands)
+        self.publisher.publish(events)
+        for watcher in self.watchers:
+            watcher.take(self.publisher.frame(watcher.viewer))
+        return events
+
+    def run(self, ticks):
+        for _ in range(ticks):
+            self.step()
