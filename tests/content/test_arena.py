@@ -14,7 +14,7 @@ from sim.match import Match
 from sim.trees.decorators import Subtree
 from sim.trees.timeline import Timeline
 from sim.units.stats import STUNNED
-from support.packs import pack_from
+from support.packs import outcomes_of, pack_from
 
 ARENA = load("arena")
 PACK = ARENA.pack
@@ -160,3 +160,29 @@ def test_bots_use_their_whole_kits_without_a_fault():
     own = {(hero, f"{hero}_{slot}") for hero in STATS for slot in "qwer"}
     assert own - casts == set()
     assert {hero for hero, _ in casts - own} == {"mimic", "wraith"}
+
+
+SOUL_IN_THE_RIFT = """
+kind: scenario
+id: soul_in_the_rift
+level: rift
+bots: true
+seed: 1
+blackboard: {shade: {type: unit}, victim: {type: unit}}
+steps:
+  - at_ms: 1000
+    do:
+      type: sequence
+      children:
+        - {type: filter_units, among: players(), where: it.kind == "wraith", key: shade}
+        - {type: filter_units, among: players(3 - shade.team), key: victim}
+        - {type: blink, target: shade, to: [0, 0]}
+        - {type: blink, target: victim, to: [400, 0]}
+        - {type: damage, target: victim, amount: 9000, source: shade}
+  - {at_ms: 4000, expect: 'stacks_of(shade, "wraith_possession") == 1'}
+"""
+
+
+def test_the_rift_bot_lets_a_wraith_take_his_soul():
+    (outcome,) = outcomes_of(SOUL_IN_THE_RIFT)
+    assert outcome.failures + outcome.notes == []

@@ -33,6 +33,9 @@ tree:
           children:
             - {type: subtree, tree: rift_bot_go_home}
             - {type: subtree, tree: rift_bot_back_off}
+            # The hero's own `bot` is taking something that it left for itself, such as a soul.
+            - type: condition
+              test: holder.attack_target.alive and holder.attack_target.owner == holder
             - {type: subtree, tree: rift_bot_fight}
             - {type: subtree, tree: rift_bot_farm}
             - {type: subtree, tree: rift_bot_defend}
