@@ -21,6 +21,6 @@ def load_schemes() -> list[str]:
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
         try:
             entry.load()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             failures.append(f"plug-in {entry.name!r} ({entry.value}) cannot be loaded: {error!r}")
     return failures

@@ -15,7 +15,7 @@ from content.site import Site
 from sim.combat.buff_definition import Effect
 from sim.core.limits import MAX_TREE_DEPTH, MAX_TREE_NODES
 from sim.expressions.names import Role
-from sim.level.event import LevelAction, LevelEvent
+from sim.level.event import InstantEvent, LevelAction, LevelEvent, TickEvent
 from sim.trees.definition import TreeDefinition
 from sim.trees.node import Node
 
@@ -39,6 +39,8 @@ class TypedScheme(Scheme):
             cls.runtime = staticmethod(runtime)
         if not type:
             return
+        if not hasattr(cls, "runtime"):
+            raise TypeError(f"the type {type!r} needs a `runtime` in its class statement")
         rival = cls.registry.get(fold(type))
         # A plug-in's type wins over a built-in one, so a later release can't take its name.
         if rival is not None and not rival.__module__.startswith("content."):
@@ -69,9 +71,11 @@ class LevelActionScheme(NodeScheme):
     event_class: ClassVar[type[LevelEvent]]
 
     def __init_subclass__(cls, type: str = "", runtime: Any = None) -> None:
-        super().__init_subclass__(type=type)
         if runtime is not None:
+            if not issubclass(runtime, InstantEvent | TickEvent):
+                raise TypeError(f"the `runtime` of {type!r} must be an InstantEvent or TickEvent")
             cls.event_class = runtime
+        super().__init_subclass__(type=type, runtime=runtime)
 
     def build(self) -> Node:
         return LevelAction(self.type_name, _as_data(self.arguments()))

@@ -1,0 +1,67 @@
+"""All that a plug-in imports. These names are kept from release to release; see docs/plugins.md."""
+
+from content.reading.data import Map
+from content.schemes.fields import (
+    ComputedText,
+    Flag,
+    ListOf,
+    Number,
+    OneUnit,
+    Part,
+    Position,
+    Text,
+    Units,
+    Word,
+)
+from content.schemes.nodes import Child, EffectScheme, LevelActionScheme, NodeScheme
+from content.schemes.scheme import Scheme
+from sim.combat.blow import Blow
+from sim.combat.buff import Buff
+from sim.combat.buff_definition import BuffDefinition, Effect
+from sim.combat.damage import deal_damage, deal_healing
+from sim.core.errors import ContentFault
+from sim.core.geometry import Point
+from sim.expressions.base import Expr
+from sim.level.event import Fields, InstantEvent, TickEvent
+from sim.match import Match
+from sim.trees.node import FAILURE, RUNNING, SUCCESS, Node
+from sim.trees.tree import Tree
+from sim.units.unit import Unit
+
+__all__ = [
+    "FAILURE",
+    "RUNNING",
+    "SUCCESS",
+    "Blow",
+    "Buff",
+    "BuffDefinition",
+    "Child",
+    "ComputedText",
+    "ContentFault",
+    "Effect",
+    "EffectScheme",
+    "Expr",
+    "Fields",
+    "Flag",
+    "InstantEvent",
+    "LevelActionScheme",
+    "ListOf",
+    "Map",
+    "Match",
+    "Node",
+    "NodeScheme",
+    "Number",
+    "OneUnit",
+    "Part",
+    "Point",
+    "Position",
+    "Scheme",
+    "Text",
+    "TickEvent",
+    "Tree",
+    "Unit",
+    "Units",
+    "Word",
+    "deal_damage",
+    "deal_healing",
+]
