@@ -87,6 +87,8 @@ def _order(match: Match, unit: Unit, command: Command) -> str:
         unit.tell(PRESSED, [command.key])
         return ""
     if kind == "attack":
+        if target is None or not target.alive:
+            target = _remains(unit, command.target)
         if target is None or not can_be_attacked(target, unit):
             return BAD_TARGET
         if unit.stats[ATTACK_SPEED] <= 0.0:
@@ -104,6 +106,13 @@ def _order(match: Match, unit: Unit, command: Command) -> str:
     else:
         unit.orders.give(MOVE if kind == "move" else ATTACK_MOVE, None, [point])
     return ""
+
+
+def _remains(attacker: Unit, dead_id: int | None) -> Unit | None:
+    for summon in reversed(attacker.summons):
+        if summon.remains_of != 0 and summon.remains_of == dead_id:
+            return summon
+    return None
 
 
 def _run(match: Match, unit: Unit | None, command: Command) -> str:

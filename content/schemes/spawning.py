@@ -224,6 +224,7 @@ class Summon(Spawning, type="summon", runtime=spawning.Summon):
     with_ = UnitKeyValues("Values for its unit keys.")
     tree = TreeField("Runs once, with it as `holder` and the same `caster`.", "holder").optional()
     key = KeyName("Gets the new unit.", "unit").optional()
+    remains_of = OneUnit("The caster's orders to attack this dead unit go to it.").optional()
 
     def arguments(self) -> dict[str, Any]:
         arguments = self.exported()

@@ -73,6 +73,7 @@ class Unit(Entity):
         self.orders = Orders(match)
         self.items: list[str] = []
         self.summons: list[Unit] = []
+        self.remains_of = 0  # for a summon: the id of the dead unit that it stands for
         self.minds: list[Tree] = []
         self.thinks = True
         self.is_bot = False

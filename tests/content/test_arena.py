@@ -64,7 +64,7 @@ def test_stats_and_kit(hero):
     indices = [PACK.stats.index[name] for name in (*GROWING, *FLAT)]
     wanted = [each if isinstance(each, tuple) else (each, 0) for each in STATS[hero]]
     assert [(unit.base[index], unit.growth[index]) for index in indices] == wanted
-    assert unit.tags == ["hero", "melee" if unit.missile is None else "ranged"]
+    assert unit.tags[:2] == ["hero", "melee" if unit.missile is None else "ranged"]
     assert {slot: skill.id for slot, skill in unit.skills.items()} == {
         slot: f"{hero}_{slot}" for slot in SLOTS
     }

@@ -187,9 +187,11 @@ class Summon(Action):
         arguments: list[Assignment],
         tree: TreeDefinition | None,
         key: Key | None,
+        remains_of: Expr | None,
     ) -> None:
         super().__init__()
         self.unit = unit
+        self.remains_of = remains_of
         self.at = at
         self.duration_ms = duration_ms
         self.team = team
@@ -206,7 +208,9 @@ class Summon(Action):
         placement.keys = key_values(self.arguments, tree)
         placement.keeps_corpse = False
         duration_ms = None if self.duration_ms is None else self.duration_ms.number(tree)
+        remains_of = 0 if self.remains_of is None else self.remains_of.entity(tree).id
         summon = tree.match.roster.spawn(placement, self)
+        summon.remains_of = remains_of
         summon.owner = owner
         if owner is not None:
             owner.summons.append(summon)

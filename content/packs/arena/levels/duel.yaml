@@ -34,6 +34,10 @@ bot:
   children:
     # So that a player who takes a seat in a new match finds its hero's skills unspent.
     - {type: wait, ms: "max(0, 3000 - now_ms())"}
+    # The hero's own `bot` may be taking something that it left for itself, such as a soul.
+    - type: wait_for
+      test: not (holder.attack_target.alive and holder.attack_target.owner == holder)
+      every_ms: 250
     - type: selector
       children:
         - type: find_units
@@ -47,7 +51,7 @@ bot:
     - type: succeeder
       child: {type: time_max, ms: "random(2000, 5000)", child: {type: attack, target: foe}}
     - type: condition
-      test: foe.alive
+      test: foe.alive and not (holder.attack_target.alive and holder.attack_target.owner == holder)
       child:
         type: time_max
         ms: 1200

@@ -1,7 +1,7 @@
 kind: unit
 id: mimic
 describe: {name: Mimic, text: "A mage of mirrors, who turns his enemies' best trick against them."}
-tags: [hero, melee]
+tags: [hero, melee, mage]
 radius: 65
 stats:
   max_health: 600

@@ -26,6 +26,7 @@ buffs:
           duration_ms: soul_ms
           with: {wraith_body: target}
           key: wraith_last_soul
+          remains_of: target
       - type: listen
         event: attack_landed
         test: event.target.kind == "wraith_soul" and event.target.owner == holder

@@ -7,7 +7,7 @@ units:
 steps:
   - {at_ms: 0, unit: hero, cast: w, toward: [200, 0]}
   - {at_ms: 500, expect: [not victim.alive, hero.wraith_last_soul.x == 200]}
-  - {at_ms: 600, unit: hero, do: {type: attack, target: wraith_last_soul}}
+  - {at_ms: 600, unit: hero, attack: victim}
   - at_ms: 1000
     expect:
       - not hero.wraith_last_soul.alive
