@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -15,6 +15,11 @@ from content.problems import ContentError, Mark, Problem, Problems
 from content.scenarios.scenario import Scenario
 from content.sources import DEFAULT_PACK, Layer, read_layers
 from sim.pack import Pack
+
+CLIENT_ONLY = (
+    "it is a client bundle, which holds no rules: use the pack, or a bundle built with "
+    "`--target server`"
+)
 
 # The deepest tree that the limits allow takes up to 20 frames a level, and then its expression.
 _FRAMES_NEEDED = 4000
@@ -26,6 +31,11 @@ class Loaded:
     scenarios: list[Scenario]  # its own, and not those of the packs that it extends
     warnings: list[Problem]
     layers: list[Layer]  # its documents, from which a bundle is made
+
+    @property
+    def is_for_client(self) -> bool:
+        """Whether it is a client bundle, on which no match can run."""
+        return self.layers[-1].is_for_client
 
 
 @contextmanager
@@ -41,20 +51,27 @@ def collector_paused() -> Iterator[None]:
 
 
 def load(path: str | os.PathLike[str]) -> Loaded:
+    return load_layers(str(path), lambda problems: read_layers(path, problems))
+
+
+def load_layers(name: str, read: Callable[[Problems], list[Layer]]) -> Loaded:
+    """The one way to a pack, from a folder as from a bundle."""
     problems = Problems()
     for failure in load_schemes():
-        problems.error(Mark(str(path)), failure)
+        problems.error(Mark(name), failure)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_NEEDED))
     with collector_paused():
-        layers = read_layers(path, problems)
+        layers = read(problems)
         catalog = compile_layers(layers, problems)
     if problems.has_errors():
         raise ContentError(problems.in_order())
-    return Loaded(catalog.pack, catalog.scenarios, problems.in_order(), layers)
+    # In a client bundle nearly everything is unused.
+    warnings = [] if layers[-1].is_for_client else problems.in_order()
+    return Loaded(catalog.pack, catalog.scenarios, warnings, layers)
 
 
 def load_pack(path: str | os.PathLike[str] = DEFAULT_PACK) -> Pack:
-    """Load a pack folder, a single file that extends `arena`, or `arena` itself.
+    """Load a pack folder, a bundle, a single file that extends `arena`, or `arena` itself.
 
     Raises `ContentError`, with every fault, if the pack fails its checks.
     """

@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from content.bundle_file import BundleError, is_bundle, read_bundle_file, unseal
 from content.problems import ContentError, Mark, Problem, Problems, fold, shown, suggestion
 from content.reading.data import Map, Seq, Unreadable, text_of
 from content.reading.documents import read_documents
@@ -17,8 +18,9 @@ KINDS = ("pack", "skill", "buff", "unit", "tree", "level", "scenario")
 DEFAULT_PACK = "arena"
 
 _BUILT_IN = Path(__file__).parent / "packs"
-_SUFFIXES = (".yaml", ".yml", ".json")
+SUFFIXES = (".yaml", ".yml", ".json")
 _MAX_EXTENDS = 16
+MAX_LAYERS = 4 * _MAX_EXTENDS
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Layer:
     # False if a part could not be read, in which case what it defines would seem to be missing.
     is_whole: bool = True
     path: Path | None = None  # its folder or file, unless it came from a bundle
+    is_for_client: bool = False
 
     def portable(self, file: str) -> str:
         """A file's name with nothing of this machine in it, for bundles and digests."""
@@ -49,7 +52,7 @@ class Layer:
 
 
 def manifest_of(folder: Path) -> Path | None:
-    return next((each for s in _SUFFIXES if (each := folder / f"pack{s}").is_file()), None)
+    return next((each for s in SUFFIXES if os.path.isfile(each := folder / f"pack{s}")), None)
 
 
 def content_files(folder: Path) -> list[Path]:
@@ -58,7 +61,7 @@ def content_files(folder: Path) -> list[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for name in files:
-            if name.lower().endswith(_SUFFIXES) and not name.startswith((".", "~", "#")):
+            if name.lower().endswith(SUFFIXES) and not name.startswith((".", "~", "#")):
                 found.append(Path(parent, name))
     return sorted(found, key=lambda path: path.relative_to(folder).parts)
 
@@ -85,6 +88,12 @@ def read_layers(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]
             problems.error(mark, "`extends` leads round in a circle")
         elif len(seen) > _MAX_EXTENDS:
             problems.error(mark, f"`extends` leads through more than {_MAX_EXTENDS} packs")
+        elif is_bundle(path, path.name.lower().endswith(SUFFIXES)):
+            below = _read_bundle(path, problems, budget)
+            if layers and below[-1].is_for_client:
+                problems.error(mark, f"{str(path)!r} is a client bundle, which cannot be extended")
+                problems.note_unread(None)
+            return [*below, *layers]
         else:
             seen.append(os.path.realpath(path))
             layers.insert(0, _read_layer(path, problems, budget))
@@ -96,6 +105,17 @@ def read_layers(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]
         problems.note_unread(None)
         break
     return [_read_layer(_BUILT_IN / "core", problems, Budget()), *layers]
+
+
+def _read_bundle(path: Path, problems: Problems, budget: Budget) -> list[Layer]:
+    from content import bundle_contents
+
+    try:
+        return bundle_contents.read_layers(unseal(read_bundle_file(path)), problems, budget)
+    except BundleError as error:
+        problems.error(Mark(str(path)), str(error))
+        problems.note_unread(None)
+        return [Layer(path.stem, is_whole=False)]
 
 
 def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
@@ -141,7 +161,7 @@ def _read_file(path: Path, name: str, layer: Layer, problems: Problems, budget: 
 
 def _is_json_schema(data: object) -> bool:
     """What `tickwood schema` writes is often kept in the pack."""
-    return isinstance(data, Map) and "$defs" in data and data.spelling("kind") is None
+    return isinstance(data, Map) and "//json-schema.org/" in str(data.get("$schema"))
 
 
 def identify(data: object, mark: Mark, problems: Problems) -> Document | None:

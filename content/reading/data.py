@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from content.problems import Mark, fold
 
@@ -25,6 +25,16 @@ class Map(dict[str, object]):
             return name
         folded = fold(name)
         return next((key for key in self if fold(key) == folded), None)
+
+    def where(self, keep: Callable[[str], bool]) -> Map:
+        """A copy with only some of the keys."""
+        kept = Map(self.mark)
+        for key, value in self.items():
+            if keep(key):
+                kept.put(
+                    key, value, self.key_marks.get(key, self.mark), self.marks.get(key, self.mark)
+                )
+        return kept
 
     def field(self, name: str) -> object:
         key = self.spelling(name)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ops.cli import bench, client, content, serve, simulate
+from ops.cli import bench, build, client, content, new, schema, serve, simulate
 from ops.cli.errors import friendly_exit
 
 __all__ = ["main"]
@@ -20,12 +20,16 @@ app = typer.Typer(
 app.command()(serve.serve)
 app.command()(client.client)
 app.command()(simulate.simulate)
+app.command()(new.new)
 app.command()(content.check)
 app.command("test")(content.run_scenarios)
+app.command()(build.build)
+app.command()(schema.schema)
 app.command()(content.reference)
 
 _bench = typer.Typer(no_args_is_help=True, help="Run a benchmark beside its peer.")
 _bench.command()(bench.trees)
+_bench.command()(bench.content)
 app.add_typer(_bench, name="bench")
 
 

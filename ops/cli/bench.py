@@ -60,3 +60,43 @@ def trees(
         f"\nAn instance takes {result.tickwood_bytes_per_instance:,} bytes in Tickwood, "
         f"and {result.py_trees_bytes_per_instance:,} in py_trees."
     )
+
+
+def content(
+    skills: Annotated[
+        int, typer.Option(min=10, max=10_000, help="The larger pack's; the other has a tenth.")
+    ] = 1000,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Check generated packs of two sizes, beside PyYAML only parsing their files."""
+    from ops.bench.content import run, step_count
+    from ops.cli.version import build_name
+    from ops.terminal import print_table, progress_bar
+
+    with progress_bar("Rounds", step_count(rounds)) as advance:
+        result = run(skills, rounds, advance)
+    if as_json:
+        print(json.dumps({"build": build_name(), **asdict(result)}))
+        return
+    print(f"Tickwood ({build_name()}), in CPU time, the best of {rounds} rounds.")
+    print_table(
+        ["Skills", "YAML kB", "Check s", "PyYAML s", "Peak MB", "Bundle kB", "Its load s"],
+        [
+            [
+                f"{case.skills:,}",
+                f"{case.yaml_bytes / 1e3:,.0f}",
+                f"{case.check_s:.3f}",
+                f"{case.pyyaml_parse_s:.3f}",
+                f"{case.peak_bytes / 1e6:,.1f}",
+                f"{case.bundle_bytes / 1e3:,.1f}",
+                f"{case.bundle_load_s:.3f}",
+            ]
+            for case in result.cases
+        ],
+    )
+    print(
+        f"\nThe larger takes {result.time_growth:.1f} times the time, and "
+        f"{result.memory_growth:.1f} times the memory. "
+        f"The built-in pack loads in {result.built_in_load_s * 1000:.0f} ms."
+    )

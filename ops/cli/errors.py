@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from content.loader import Loaded
     from sim import Pack
 
 
@@ -16,14 +17,22 @@ class UserError(Exception):
     """A mistake that the user can mend. The command prints its message and exits with 1."""
 
 
-def load_or_exit(pack: str) -> Pack:
+def load_content(pack: str, for_client: bool = False) -> Loaded:
     """The pack at a path, or a shipped one by name. Its problems end the command."""
-    from content import ContentError, load_pack
+    from content.loader import CLIENT_ONLY, load
+    from content.problems import ContentError
 
     try:
-        return load_pack(pack)
+        loaded = load(pack)
     except ContentError as error:
         raise UserError(f"cannot load the pack {pack!r}\n{error}") from None
+    if loaded.is_for_client and not for_client:
+        raise UserError(f"cannot use {pack!r}: {CLIENT_ONLY}")
+    return loaded
+
+
+def load_or_exit(pack: str, for_client: bool = False) -> Pack:
+    return load_content(pack, for_client).pack
 
 
 @contextmanager

@@ -1,0 +1,107 @@
+"""A checked pack as one compact file, for a server or for clients."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from content.bundle_client import client_layers
+from content.bundle_contents import read_layers, write_layers
+from content.bundle_file import BundleError, content_hash, seal, unseal
+from content.loader import Loaded, collector_paused, load_layers
+from content.problems import ContentError, fold
+from content.reading.data import Map, Seq
+from content.reading.limits import Budget
+from content.schemes.nodes import EFFECTS, NODES
+from content.sources import Document, Layer
+
+# A manifest's links to other files, whose content a bundle holds itself.
+_RESOLVED = ("extends", "sheets", "tables")
+# Their keys are the designer's own names, so a `type` in one doesn't make it a node.
+_NAME_FIELDS = ("values", "blackboard", "unitblackboard", "events", "payload", "with")
+
+
+@dataclass(frozen=True)
+class Bundle:
+    contents: bytes
+
+    @cached_property
+    def hash(self) -> str:
+        """Names the content: the same for a folder, wherever it lies, as for its bundle."""
+        return content_hash(self.contents)
+
+    @cached_property
+    def data(self) -> bytes:
+        """The bytes of its file."""
+        return seal(self.contents)
+
+
+def bundle_of(loaded: Loaded, for_client: bool = False) -> Bundle:
+    if loaded.is_for_client and not for_client:
+        raise BundleError("a client bundle has no rules in it to make a server's from")
+    with collector_paused():
+        layers = [_shipped(layer) for layer in loaded.layers]
+        if for_client:
+            layers = client_layers(layers, loaded.pack)
+        return Bundle(write_layers(layers, for_client))
+
+
+def load_bundle(data: bytes) -> Loaded:
+    """Load a bundle that is in memory. Raises `BundleError` or `ContentError`."""
+    return load_layers("bundle", lambda problems: read_layers(unseal(data), problems, Budget()))
+
+
+def verify(bundle: Bundle) -> None:
+    """A pack can lean on what a bundle leaves out, such as an event that a scenario declares."""
+    try:
+        load_bundle(bundle.data)
+    except ContentError as error:
+        message = f"without its scenarios, or as a client sees it, the pack has errors:\n{error}"
+        raise BundleError(message) from None
+
+
+def _shipped(layer: Layer) -> Layer:
+    documents = []
+    for document in layer.documents:
+        if document.kind == "pack":
+            data = document.data.where(lambda key: fold(key) not in (*_RESOLVED, "editor"))
+            documents.append(replace(document, data=data))
+        elif document.kind != "scenario":
+            documents.append(Document(document.kind, document.id, _document(document.data)))
+    return replace(layer, documents=documents)
+
+
+def _document(data: Map) -> Map:
+    """A copy with no editor data."""
+    kept = _node(data)
+    buffs = kept.field("buffs")
+    if isinstance(buffs, Map):
+        for id, buff in buffs.items():
+            if isinstance(buff, Map):
+                buffs[id] = buff.where(lambda key: fold(key) != "editor")
+    return kept
+
+
+def _node(data: Map) -> Map:
+    kept = data.where(lambda key: fold(key) != "editor")
+    for key, value in kept.items():
+        if fold(key) not in _NAME_FIELDS:
+            kept[key] = _part(value)
+    return kept
+
+
+def _part(data: object) -> object:
+    if isinstance(data, Seq):
+        items = Seq(data.mark)
+        for item, mark in zip(data, data.marks, strict=True):
+            items.put(_part(item), mark)
+        return items
+    if not isinstance(data, Map):
+        return data
+    type = data.field("type")
+    if isinstance(type, str) and (fold(type) in NODES or fold(type) in EFFECTS):
+        return _node(data)
+    kept = data.where(lambda key: True)
+    for key, value in data.items():
+        kept[key] = _part(value)
+    return kept

@@ -1,0 +1,30 @@
+"""`tickwood schema`"""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ops.cli.errors import UserError
+from ops.cli.output import write_output
+
+
+def schema(
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write it to this file.")
+    ] = None,
+) -> None:
+    """Print the JSON Schema of content, with any plug-ins, for completion in a text editor."""
+    from content.json_schema import json_schema
+    from content.plugins import load_schemes
+
+    if failures := load_schemes():
+        raise UserError("\n".join(failures))
+    text = json.dumps(json_schema(), separators=(",", ":")) + "\n"
+    if output is None:
+        print(text, end="")
+    else:
+        write_output(output, text.encode())
