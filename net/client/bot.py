@@ -7,6 +7,7 @@ import math
 import random
 
 from net.client.client import Client
+from net.mirror.reader import Fields
 from net.mirror.view import EntityView, Position
 
 _THINK_EVERY_S = 0.25
@@ -17,7 +18,7 @@ _SLOTS = ("r", "q", "w", "e")
 
 
 class Bot:
-    """Attacks the nearest enemy, and casts what is ready when it is close."""
+    """Answers prompts, attacks the nearest enemy, and casts what is ready when it is close."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -48,6 +49,9 @@ class Bot:
             if hero.skill_points > 0 and self._may_try(f"learn {slot}"):
                 await client.learn(slot)
                 break
+        for prompt in self._shown("qte"):
+            if hero.id in prompt["units"]:
+                await client.press(prompt["key"])
         here = view.position(hero, tick)
         enemies = [
             (math.dist(here, view.position(unit, tick)), unit.id)
@@ -55,7 +59,7 @@ class Bot:
             if unit.alive and unit.team != hero.team and "untargetable" not in unit.states
         ]
         if not enemies:
-            await self._wander(here)
+            await self._wander(hero, here)
             return
         gap, target = min(enemies)
         there = view.position(view.entities[target], tick)
@@ -70,7 +74,16 @@ class Bot:
             self._target = target
             await client.attack(target)
 
-    async def _wander(self, here: Position) -> None:
+    def _shown(self, type_name: str) -> list[Fields]:
+        events = self._client.view.level_events.values()
+        return [event["state"] for event in events if event["type"] == type_name]
+
+    async def _wander(self, hero: EntityView, here: Position) -> None:
+        for gathering in self._shown("gather"):
+            if hero.id in gathering["outside"] + gathering["inside"]:
+                if self._may_try(f"gather {gathering['at']}"):
+                    await self._client.move(gathering["at"])
+                return
         if self._may_try("wander"):
             await self._client.attack_move(
                 [part + random.uniform(-_WANDER_CM, _WANDER_CM) for part in here]

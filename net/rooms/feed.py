@@ -28,6 +28,11 @@ class Feed:
     def push(self) -> int:
         """Send what the tick just published has for this client, and give its size."""
         viewer = self._viewer
+        seat = self._seat
+        if viewer is not None and seat is not None and seat.team != viewer.audience.sight.team:
+            # The level has moved its hero to another team, whose view a new snapshot brings.
+            self.stop()
+            viewer = None
         if viewer is not None:
             frame = self._publisher.frame(viewer)
         elif self.is_lagging:
