@@ -16,6 +16,7 @@ from sim.trees.signals import BUILTIN_SIGNALS, SignalKind
 if TYPE_CHECKING:
     from content.scenarios.scenario import Scenario
     from content.schemes.documents import DocumentScheme
+    from content.sheets.tables import PlainTable
 
 BUILTIN_EVENTS = {kind.name: kind for kind in BUILTIN_SIGNALS}
 
@@ -31,6 +32,8 @@ class Declared:
     events: dict[str, SignalKind] = field(default_factory=dict)
     unit_keys: dict[str, dict[str, UnitKey]] = field(default_factory=dict)  # by name, then type
     level_keys: dict[str, dict[str, LevelKey]] = field(default_factory=dict)
+    tables: dict[str, PlainTable] = field(default_factory=dict)
+    table_columns: dict[tuple[str, str], dict[str, object]] = field(default_factory=dict)
 
 
 class Catalog:

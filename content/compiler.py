@@ -49,6 +49,7 @@ def compile_layers(layers: list[Layer], problems: Problems) -> Catalog:
     for number, layer in enumerate(layers):
         files = {document.data.mark.file for document in layer.documents}
         catalog.portable_files.update({file: layer.portable(file) for file in files})
+        catalog.layers[number].tables = layer.tables
         _declare_layer(catalog, layer, number)
     for (kind, id), document in catalog.documents.items():
         if kind == "tree":

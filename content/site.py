@@ -21,6 +21,8 @@ class Owner:
     layer: int
     has_errors: bool = False
     used_names: set[str] = field(default_factory=set)
+    cells: dict[str, str] = field(default_factory=dict)  # of the values that a sheet sets
+    cells_used: dict[Mark, dict[str, str]] = field(default_factory=dict)  # by each expression
     rank_lists: list[tuple[str, int, Mark]] = field(default_factory=list)
 
 
@@ -54,6 +56,8 @@ class Site:
 
     def error(self, message: str, mark: Mark | None = None) -> None:
         self.owner.has_errors = True
+        for name, cell in self.owner.cells_used.get(mark or self.mark, {}).items():
+            message += f" ({name!r} is from {cell})"
         self.catalog.problems.error(mark or self.mark, message)
 
     def refuse(self, message: str, mark: Mark | None = None) -> NoReturn:

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from content.bundle_file import BundleError, is_bundle, read_bundle_file, unseal
+from content.editing.transaction import recover
 from content.problems import ContentError, Mark, Problem, Problems, fold, shown, suggestion
 from content.reading.data import Map, Seq, Unreadable, text_of
 from content.reading.documents import read_documents
 from content.reading.limits import MAX_KEY_CHARACTERS, Budget
 from content.reading.text import read_text
+from content.sheets.binding import bind_sheets
+from content.sheets.tables import PlainTable
 
 PACK_FORMAT = 1
 KINDS = ("pack", "skill", "buff", "unit", "tree", "level", "scenario")
@@ -41,6 +44,8 @@ class Layer:
     is_whole: bool = True
     path: Path | None = None  # its folder or file, unless it came from a bundle
     is_for_client: bool = False
+    tables: dict[str, PlainTable] = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)  # its bound sheets and tables, even if missing
 
     def portable(self, file: str) -> str:
         """A file's name with nothing of this machine in it, for bundles and digests."""
@@ -74,8 +79,16 @@ def locate(pack: str | os.PathLike[str], beside: Path | None = None) -> Path:
     return path
 
 
-def read_layers(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]:
+def read_layers(
+    pack: str | os.PathLike[str], problems: Problems, with_sheets: bool = True
+) -> list[Layer]:
     """The pack and all below it, the lowest first."""
+    layers = _read_chain(pack, problems)
+    bind_sheets(layers, problems, with_sheets)
+    return layers
+
+
+def _read_chain(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]:
     path = locate(pack)
     mark = Mark(str(path))
     layers: list[Layer] = []
@@ -120,6 +133,8 @@ def _read_bundle(path: Path, problems: Problems, budget: Budget) -> list[Layer]:
 
 def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
     layer = Layer(path.stem, path=path)
+    if recover(path):
+        problems.warning(Mark(str(path)), "a write to this pack was interrupted, and is now undone")
     if not path.is_dir():
         _read_file(path, str(path), layer, problems, budget)
         if not any(document.kind == "pack" for document in layer.documents):

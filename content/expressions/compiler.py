@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from content.expressions import lookup
 from content.expressions.functions import FUNCTIONS, Function, Parameter
+from content.expressions.tables import table_cell
 from content.expressions.types import (
     ITEM_OF,
     LIST_OF,
@@ -332,6 +333,8 @@ class Compiler:
         nodes = self._arrange(name, function, node)
         if name == "near":
             return self._near(function, nodes)
+        if name == "table":
+            return self._table([each for each in nodes if each is not None])
         arguments = [
             None if each is None else self._argument(each, parameter)
             for each, parameter in zip(nodes, function.parameters, strict=True)
@@ -358,6 +361,13 @@ class Compiler:
         if not a.type == b.type == "number":
             self.site.refuse("near takes two numbers, or two points")
         return self._explained(function.make(a.expr, b.expr, tolerance), pair, [a.expr, b.expr])
+
+    def _table(self, nodes: list[ast.expr]) -> Typed:
+        name, id, column = self._each(nodes)
+        table_name, column_name = constant_of(name.expr), constant_of(column.expr)
+        if not isinstance(table_name, str) or not isinstance(column_name, str):
+            self.site.refuse('write the table and the column in quotes: table("NAME", id, "Column")')
+        return table_cell(table_name, id, column_name, self.site)
 
     def _arrange(self, name: str, function: Function, node: ast.Call) -> list[ast.expr | None]:
         """The arguments in the order of the parameters."""

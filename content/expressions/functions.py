@@ -91,6 +91,11 @@ _define(
     _by_level,
     "The entry for the caster's level, or for `unit`'s. The last entry serves all higher levels.",
 )
+_define(
+    "table(name: text, id: any, column: text) -> any",
+    lambda *arguments: functions.TableCell(*arguments),
+    "A cell of one of the pack's `tables`, with the type of its column. The id may be computed.",
+)
 _define("random(low: number, high: number) -> number", functions.Random, "A uniform draw.")
 _define("now_ms() -> number", functions.Now, "The match's time.")
 _define("len(list: list) -> number", functions.Length, "How many items a list has.")

@@ -50,6 +50,8 @@ def _find(name: str, site: Site) -> tuple[Typed, bool] | None:
     binding = site.names.find(name)
     if binding is not None:
         site.owner.used_names.add(name)
+        if name in site.owner.cells:
+            site.owner.cells_used.setdefault(site.mark, {})[name] = site.owner.cells[name]
         if binding.meaning is None:
             raise Broken
         return binding.meaning, binding.is_writable

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import stat
 from pathlib import Path
 
 from content.problems import Mark
@@ -19,8 +20,12 @@ _BOMS = (
 
 
 def read_text(path: Path, name: str) -> str:
+    return decode(read_bytes(path, name), name)
+
+
+def read_bytes(path: Path, name: str) -> bytes:
     try:
-        if not path.is_file():
+        if not stat.S_ISREG(path.stat().st_mode):
             raise Unreadable(Mark(name), "this is not a regular file")
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -28,7 +33,7 @@ def read_text(path: Path, name: str) -> str:
         raise Unreadable(Mark(name), f"cannot read the file: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(Mark(name), "the file is larger than the limit of 8 MB")
-    return decode(data, name)
+    return data
 
 
 def decode(data: bytes, name: str) -> str:

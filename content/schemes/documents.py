@@ -7,9 +7,10 @@ from typing import ClassVar
 from content.names import Binding, Frame, Names
 from content.problems import fold
 from content.schemes.declarations import Declaration, Events, Keys, Values, bind_keys
-from content.schemes.fields import Flag, Integer, MapOf, Part, PlainNumber, Text
+from content.schemes.fields import Flag, Integer, ListOf, MapOf, Part, PlainNumber, Text
 from content.schemes.nodes import Child, finish_tree
 from content.schemes.scheme import REQUIRED, Field, Scheme
+from content.sheets.grid import is_in_sheet, place_of
 from content.site import Site
 from content.sources import PACK_FORMAT
 from sim.core.scope import Layout
@@ -81,6 +82,8 @@ class DocumentScheme(Scheme):
         self.value_names = Names(self.site.names.frame, frozenset(self.roles), self.site.names)
         for name, value in self.early("values").items():
             self.value_names.bindings[name] = Binding(value.as_constant())
+            if is_in_sheet(value.mark):
+                self.site.owner.cells[name] = place_of(value.mark)
             if name in self.early("blackboard"):
                 self.site.error(f"{name!r} is both a value and a key", value.mark)
         self.site = self.site.seeing(self.value_names)
@@ -121,6 +124,8 @@ class PackDocument(Scheme):
     format = Integer("The version of the content format.", low=1, high=PACK_FORMAT)
     extends = Text("`arena`, or the path of another pack, whose documents it gets.").optional()
     describe = Part(Description, "For clients.", {})
+    sheets = ListOf(Text(), "Sheets of values, applied in this order on every load.", [])
+    tables = MapOf(Text(), "Files by name, for `table(...)`. `FILE#TITLE` names a worksheet.")
     stats = MapOf(PlainNumber(), "More stats, each with its default.")
     resources = MapOf(Part(Resource), "More resources.")
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ops.cli import bench, build, client, content, new, schema, serve, simulate
+from ops.cli import bench, build, client, content, fix, new, schema, serve, sheet, simulate
 from ops.cli.errors import friendly_exit
 
 __all__ = ["main"]
@@ -23,7 +23,9 @@ app.command()(simulate.simulate)
 app.command()(new.new)
 app.command()(content.check)
 app.command("test")(content.run_scenarios)
+app.command()(fix.fix)
 app.command()(build.build)
+app.add_typer(sheet.app, name="sheet")
 app.command()(schema.schema)
 app.command()(content.reference)
 

@@ -50,6 +50,33 @@ class Tiered(NumberExpr):
         return cast(float, tiers[max(0, min(int(self.tier.number(scope)), len(tiers)) - 1)])
 
 
+def row_key(id: object) -> str:
+    """A table's rows are found by text, so that 7, 7.0 and "7" name the same one."""
+    if isinstance(id, float) and id == math.floor(id):
+        return str(int(id))
+    return str(id)
+
+
+class TableCell(Expr):
+    """One column of a table, read at a row that is known only at run time."""
+
+    def __init__(self, name: str, cells: dict[str, object], id: Expr) -> None:
+        super().__init__()
+        self.name = name
+        self.cells = cells
+        self.id = id
+
+    def label(self) -> str:
+        return self.name
+
+    def value(self, scope: Scope) -> object:
+        key = row_key(self.id.required(scope))
+        cell = self.cells.get(key)
+        if cell is None:
+            raise ContentFault(f"{self.name} has no value for the id {key!r}")
+        return cell
+
+
 class Length(NumberExpr):
     def __init__(self, of: Expr) -> None:
         super().__init__()

@@ -1,0 +1,41 @@
+"""A pack's own files, as they were before it was loaded."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from content.editing.source_file import SourceFile
+from content.editing.transaction import recover
+from content.problems import ContentError, Problem
+from content.reading.data import Unreadable
+from content.reading.text import read_bytes
+from content.sources import Document, Layer, content_files, locate, manifest_of
+
+
+class PackFiles:
+    """Made before the load, so that a file that changes during it or later is a conflict."""
+
+    def __init__(self, pack: str | os.PathLike[str]) -> None:
+        self.path = locate(pack)
+        recover(self.path)
+        self._bytes: dict[Path, bytes] = {}
+        is_folder = os.path.isdir(self.path) and manifest_of(self.path)
+        for file in content_files(self.path) if is_folder else [self.path]:
+            with suppress(Unreadable):  # the load reports it
+                self._bytes[file] = read_bytes(file, str(file))
+
+    def own_layer(self, layers: list[Layer]) -> Layer:
+        if layers[-1].path is None:
+            message = "a bundle cannot be changed: change its pack, and build it again"
+            raise ContentError([Problem(str(self.path), 1, 1, "error", message)])
+        return layers[-1]
+
+    def source_of(self, document: Document) -> SourceFile:
+        name = document.data.mark.file
+        # A built-in pack's files are named from the folder above it.
+        for path in (Path(name), self.path.parent / name):
+            if path in self._bytes:
+                return SourceFile(path, self._bytes[path], name)
+        raise ContentError([Problem(name, 1, 1, "error", "the file appeared while it was read")])

@@ -1,0 +1,102 @@
+"""Which old entry or item each new one continues."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+
+from content.editing.rendering import fingerprint
+
+# Past this many pairs, items of a changed stretch are paired by position and not by likeness.
+_MAX_COMPARISONS = 10_000
+
+
+def pair_entries(
+    old: Mapping[str, object], new: Mapping[str, object]
+) -> list[tuple[int | None, str]]:
+    """The new keys in the order to write them, each with the index of the entry it continues.
+
+    Old keys keep their order. A new key takes the place of one that goes, with its comment.
+    """
+    gone = {key: fingerprint(old[key]) for key in old if key not in new}
+    added = [key for key in new if key not in old]
+    heirs = {key: key for key in old if key in new}
+    for wants_equal_value in (True, False):
+        for key in list(added) if gone else []:
+            wanted = fingerprint(new[key])
+            found = next((k for k in gone if not wants_equal_value or gone[k] == wanted), None)
+            if found is not None:
+                heirs[found] = key
+                del gone[found]
+                added.remove(key)
+    followers: dict[str | None, list[tuple[int | None, str]]] = {}
+    leader, unplaced = None, set(added)
+    for key in new:
+        if key in unplaced:
+            followers.setdefault(leader, []).append((None, key))
+        else:
+            leader = key
+    order = followers.get(None, [])
+    for index, key in enumerate(old):
+        if key in heirs:
+            order += [(index, heirs[key]), *followers.get(heirs[key], [])]
+    return order
+
+
+def pair_items(
+    old: Sequence[object], new: Sequence[object]
+) -> tuple[list[int | None], dict[int, int]]:
+    """For each new item, the index of the old one that it continues; these ascend.
+
+    Also the old index of each item that only moved, by its new index.
+    """
+    if len(old) == len(new) and not any(isinstance(each, dict | list) for each in (*old, *new)):
+        return list(range(len(old))), {}
+    before, after = [fingerprint(each) for each in old], [fingerprint(each) for each in new]
+    sources: list[int | None] = [None] * len(new)
+    changed: list[tuple[range, range]] = []
+    for tag, *bounds in SequenceMatcher(None, before, after).get_opcodes():
+        olds, news = range(*bounds[:2]), range(*bounds[2:])
+        if tag == "equal":
+            sources[news.start : news.stop] = olds
+        else:
+            changed.append((olds, news))
+    loose: dict[str, list[int]] = {}
+    for index in (index for olds, _ in changed for index in olds):
+        loose.setdefault(before[index], []).append(index)
+    moved: dict[int, int] = {}
+    for olds, news in changed:
+        for index in news:
+            if loose.get(after[index]) and loose[after[index]][0] not in olds:
+                moved[index] = loose[after[index]].pop(0)
+    taken = set(moved.values())
+    for olds, news in changed:
+        left = [index for index in olds if index not in taken]
+        right = [index for index in news if index not in moved]
+        for source, index in _by_likeness(left, right, old, new):
+            sources[index] = source
+    if all(source is None for source in sources) and old and new:
+        return [index if index < len(old) else None for index in range(len(new))], {}
+    return sources, moved
+
+
+def _by_likeness(
+    left: list[int], right: list[int], old: Sequence[object], new: Sequence[object]
+) -> list[tuple[int, int]]:
+    if len(left) == len(right) or not 0 < len(left) * len(right) <= _MAX_COMPARISONS:
+        return list(zip(left, right, strict=False))
+    i, j = max(
+        ((i, j) for i in range(len(left)) for j in range(len(right))),
+        key=lambda pair: _likeness(old[left[pair[0]]], new[right[pair[1]]]),
+    )
+    return [
+        *_by_likeness(left[:i], right[:j], old, new),
+        (left[i], right[j]),
+        *_by_likeness(left[i + 1 :], right[j + 1 :], old, new),
+    ]
+
+
+def _likeness(first: object, second: object) -> int:
+    if not isinstance(first, dict) or not isinstance(second, dict):
+        return 0
+    return sum(1 + (second[key] == value) for key, value in first.items() if key in second)

@@ -1,0 +1,147 @@
+"""A content file as it is on disk, and what it becomes when its data changes."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NoReturn
+
+from content.editing.layout import Splice
+from content.editing.rendering import same
+from content.editing.splicing import Splicer
+from content.editing.syntax import Syntax
+from content.editing.transaction import Change
+from content.problems import ContentError, Mark, Problem, Problems, printable
+from content.reading.data import Map, Seq, Unreadable
+from content.reading.documents import read_documents
+from content.reading.text import MAX_FILE_BYTES, decode, read_bytes
+from content.sources import Document
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# Named with their byte order, these codecs leave a BOM in the text, where it is kept.
+_ENCODINGS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+def _encoding_of(data: bytes) -> str:
+    encoding = next((each for bom, each in _ENCODINGS if data.startswith(bom)), None)
+    if encoding is None and data[:2].count(0) == 1:
+        return "utf-16-be" if data[0] == 0 else "utf-16-le"
+    return encoding or "utf-8"
+
+
+def _dropped_places(raw: str) -> list[int]:
+    """Of what the reader leaves out: the second half of each CRLF, and a BOM at a seam."""
+    return [each.start() for each in re.finditer("(?<=\r)\n|(?<=[\r\n])\ufeff", raw)]
+
+
+def _parse(data: bytes, name: str) -> list[object]:
+    problems = Problems()
+    roots: list[object] = []
+    try:
+        roots = [root for root, _ in read_documents(decode(data, name), name, problems)]
+    except Unreadable as error:
+        problems.error(error.mark, str(error))
+    if problems.has_errors():
+        raise ContentError(problems.in_order())
+    return roots
+
+
+class SourceFile:
+    """Its methods raise `ContentError` for a file that cannot be read, or changed safely."""
+
+    def __init__(self, path: Path, data: bytes, name: str | None = None) -> None:
+        self.path = path
+        self.name = name or str(path)
+        self.data = data
+        self._roots = _parse(data, self.name)
+
+    @classmethod
+    def read(cls, path: Path, name: str | None = None) -> SourceFile:
+        try:
+            return cls(path, read_bytes(path, name or str(path)), name)
+        except Unreadable as error:
+            raise ContentError([Problem(*error.mark, "error", str(error))]) from None
+
+    def roots(self) -> list[object]:
+        """A fresh copy of its data, one item for each YAML document, to change and hand back."""
+        return _parse(self.data, self.name)
+
+    def with_roots(self, roots: list[object]) -> Change:
+        """The change after which the file reads as `roots`. Plain dicts and lists will do."""
+        if same(self._roots, roots):
+            return Change(self.path, self.data, self.data)
+        syntax = Syntax(decode(self.data, self.name), self.name.lower().endswith(".json"))
+        splices = Splicer(syntax, self.name).documents(self._roots, roots)
+        line = syntax.line(splices[0].start) if splices else 1
+        try:
+            data = self._spliced(splices)
+            is_proved = same(_parse(data, self.name), roots)
+        except UnicodeEncodeError:
+            self._refuse(line, "the new text is not valid Unicode")
+        except ContentError as error:
+            reason = error.problems[0].message
+            self._refuse(line, f"the result could not be read ({reason}): edit it by hand")
+        if not is_proved:
+            self._refuse(line, "the result would not read as intended: edit it by hand")
+        if len(data) > MAX_FILE_BYTES:
+            self._refuse(1, "it would grow past the limit of 8 MB")
+        return Change(self.path, self.data, data)
+
+    def with_documents(self, documents: Iterable[Document]) -> Change:
+        """The change that stores documents which were read from this file, and changed since."""
+        changed: dict[Mark, Map] = {each.data.mark: each.data for each in documents}
+
+        def current(entry: object) -> object:
+            if not isinstance(entry, Map) or entry.mark not in changed:
+                return entry
+            # The loader drops this hint to text editors.
+            return {key: entry[key] for key in entry if key == "$schema"} | changed[entry.mark]
+
+        return self.with_roots(
+            [
+                [*map(current, root)] if isinstance(root, Seq) else current(root)
+                for root in self._roots
+            ]
+        )
+
+    def _refuse(self, line: int, reason: str) -> NoReturn:
+        message = f"this file cannot be changed in place, since {reason}"
+        raise ContentError([Problem(self.name, line, 1, "error", message)]) from None
+
+    def _spliced(self, splices: list[Splice]) -> bytes:
+        """Splices count in the reader's text, which has no BOM and only `\\n`."""
+        encoding = _encoding_of(self.data)
+        raw = self.data.decode(encoding)
+        bom = len(raw) - len(raw.lstrip("\ufeff"))
+        dropped = [at - bom - n for n, at in enumerate(_dropped_places(raw))]
+        usual = _LINE_END.search(raw)
+        parts: list[str] = []
+        done = 0
+        for splice in splices:
+            start, end = (bom + at + bisect_right(dropped, at) for at in (splice.start, splice.end))
+            text = splice.text
+            if "\n" in text and (ending := _LINE_END.search(raw, start) or usual):
+                text = text.replace("\n", ending[0])
+            parts += [raw[done:start], text]
+            done = max(done, end)
+        return "".join([*parts, raw[done:]]).encode(encoding)
+
+
+def diff(change: Change) -> str:
+    """A unified diff, for a terminal."""
+    name = printable(str(change.path))
+    old, new = (
+        decode(data or b"", name).removesuffix("\n").split("\n")
+        for data in (change.old, change.new)
+    )
+    lines = difflib.unified_diff(old, new, name, name, lineterm="")
+    return "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)

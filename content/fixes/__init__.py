@@ -1,0 +1,1 @@
+"""Migrations: the `on_fix` hooks of schemes, in memory and in files."""

@@ -1,0 +1,90 @@
+"""The sheets and tables that a pack's manifest names."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from content.editing.transaction import folder_of
+from content.problems import Mark, Problems
+from content.reading.data import Map, Seq
+from content.sheets.files import read_grids
+from content.sheets.grid import SUFFIXES, Grid
+from content.sheets.repository import put_value, values_of
+from content.sheets.tables import read_table
+from content.sheets.value_rows import read_rows
+
+if TYPE_CHECKING:
+    from content.sources import Layer
+
+
+def split_title(written: str) -> tuple[str, str | None]:
+    """`FILE#TITLE` names one worksheet of a workbook."""
+    for at in (index for index, sign in enumerate(written) if sign == "#"):
+        if written[:at].lower().endswith(SUFFIXES) and not written.lower().endswith(SUFFIXES):
+            return written[:at], written[at + 1 :]
+    return written, None
+
+
+def bind_sheets(layers: list[Layer], problems: Problems, with_values: bool = True) -> None:
+    """Read each layer's tables, and write its sheets over its own and lower layers' values.
+
+    Fields of the wrong shape are passed over here, since the manifest's scheme reports them.
+    """
+    for number, layer in enumerate(layers):
+        manifest = next((each.data for each in layer.documents if each.kind == "pack"), None)
+        if manifest is None or layer.path is None:
+            continue
+        tables = manifest.field("tables")
+        if isinstance(tables, Map):
+            for name, written in tables.items():
+                _bind_table(layer, name, written, tables.marks[name], manifest, problems)
+        key = manifest.spelling("sheets")
+        if key is None or not with_values:
+            continue
+        listed = manifest[key]
+        pairs = (
+            zip(listed, listed.marks, strict=True)
+            if isinstance(listed, Seq)
+            else [(listed, manifest.marks[key])]
+        )
+        for written, mark in pairs:
+            grids = _grids(layer, written, mark, manifest, problems)
+            # In a pack that was read in part, a row could seem to name nothing.
+            if all(each.is_whole for each in layers[: number + 1]):
+                for row in read_rows(grids, values_of(layers[: number + 1]), problems):
+                    put_value(row.value.document.data, row.value.path, row.data, row.mark)
+
+
+def _bind_table(
+    layer: Layer, name: str, written: object, mark: Mark, manifest: Map, problems: Problems
+) -> None:
+    errors = problems.error_count
+    file, title = split_title(written) if isinstance(written, str) else (written, None)
+    table = read_table(_grids(layer, file, mark, manifest, problems), title, problems)
+    plain = None if table is None else table.plain(problems)
+    is_good = problems.error_count == errors
+    layer.tables[name] = plain if plain and is_good else {"columns": {}, "rows": {}}
+
+
+def _grids(
+    layer: Layer, written: object, mark: Mark, manifest: Map, problems: Problems
+) -> list[Grid]:
+    assert layer.path is not None
+    if written is None or isinstance(written, dict | list):
+        return []
+    relative = str(written).replace("\\", "/")
+    path = (layer.path if layer.path.is_dir() else layer.path.parent) / relative
+    if "\0" in relative or not Path(os.path.realpath(path)).is_relative_to(folder_of(layer.path)):
+        problems.error(mark, f"{str(written)!r} lies outside the pack: move the file into it")
+        return []
+    if path not in layer.files:
+        layer.files.append(path)
+    if not os.path.exists(path):
+        problems.error(mark, f"the pack has no file {str(written)!r}")
+        return []
+    # A built-in pack's files are named without the folder that it is installed in.
+    is_named_in_full = Path(manifest.mark.file).is_relative_to(layer.path)
+    name = str(path) if is_named_in_full else f"{layer.path.name}/{relative}"
+    return read_grids(path, name, problems)

@@ -1,0 +1,92 @@
+"""Reading and writing CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from content.problems import Mark, Problems, fold
+from content.reading.data import Unreadable
+from content.sheets.encodings import decode_csv
+from content.sheets.grid import MAX_AREA, MAX_CELLS, Cell, Grid, Unusable, clean
+
+_SEPARATORS = "\t;,|"  # in the order that breaks ties: a comma may be a decimal one
+_DECLARATION = re.compile(r'"?sep=([^\n"])"?[,;\t]*(?=\n)', re.IGNORECASE)
+_FENCE = re.compile(r"\A\s*?```\w*(?=\n)|(?<=\n)```\s*\Z")
+_SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 100_000
+# A spreadsheet would run such text as a formula, unless an apostrophe leads it.
+_FORMULA_LIKE = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
+_ERROR_VALUE = re.compile(
+    r"#(N/A|NV|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|WERT|BEZUG)!)|Err:\d{3}"
+)
+
+
+def read_csv(data: bytes, name: str, problems: Problems) -> Grid:
+    text = _FENCE.sub("", decode_csv(data, name, problems))
+    if text[:_SAMPLE_CHARACTERS].count("\0") * 10 > min(len(text), _SAMPLE_CHARACTERS):
+        raise Unreadable(Mark(name), "this is a binary file, not CSV")
+    declared = _DECLARATION.match(text)
+    separator = declared[1] if declared else _separator_of(text[:_SAMPLE_CHARACTERS])
+    text = text[declared.end() :] if declared else text
+    if text.count(separator) + text.count("\n") > MAX_AREA:
+        raise Unreadable(Mark(name), f"the sheet spans more than the limit of {MAX_AREA:,} cells")
+    grid = Grid(name, favours_point=separator != ";")
+    filled = 0
+    try:
+        for row in csv.reader(
+            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
+        ):
+            filled += len(row) - row.count("")
+            if filled > MAX_CELLS:
+                message = f"the sheet has more than the limit of {MAX_CELLS:,} cells"
+                raise Unreadable(Mark(name), message)
+            grid.rows.append([_cell(each) if each else None for each in row])
+    except csv.Error as error:
+        row_number = len(grid.rows) + 1
+        reason = "a quote that is not closed where its cell ends"
+        if "field limit" in str(error):
+            reason = f"a cell that is too long, or {reason}"
+        raise Unreadable(Mark(name, row_number), f"row {row_number} has {reason}") from None
+    return grid
+
+
+def _cell(text: str) -> Cell:
+    text = clean(text)
+    if text.startswith("'") and _FORMULA_LIKE.match(text):
+        return clean(text[1:])
+    if _ERROR_VALUE.fullmatch(text):
+        return Unusable(f"it holds the spreadsheet error {text}")
+    return text or None
+
+
+def _separator_of(sample: str) -> str:
+    def fit(separator: str) -> tuple[bool, int]:
+        rows: list[list[str]] = []
+        with suppress(csv.Error):
+            rows += islice(csv.reader(io.StringIO(sample), delimiter=separator), _SAMPLE_ROWS)
+        rows = [row for row in rows if len(row) > 1]
+        has_header = any(fold(cell.strip(' "')) == "id" for row in rows for cell in row)
+        return has_header, max(Counter(map(len, rows)).values(), default=0)
+
+    return max(_SEPARATORS, key=fit)
+
+
+def write_csv(rows: Sequence[Sequence[object]]) -> bytes:
+    width = max(map(len, rows))
+    out = io.StringIO()
+    csv.writer(out).writerows([*map(_written, row), *[""] * (width - len(row))] for row in rows)
+    text = out.getvalue()
+    # Without a BOM, Excel reads the file in its own code page.
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _written(value: object) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA_LIKE.match(value) else value
+    return str(value).upper() if isinstance(value, bool) else repr(value)

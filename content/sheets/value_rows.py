@@ -1,0 +1,258 @@
+"""Values as rows of `id`, `key`, `1`, `2` and so on, and back."""
+
+from __future__ import annotations
+
+import json
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+
+from content.problems import Mark, Problems, fold, shown, suggestion
+from content.reading.data import Map, Seq
+from content.sheets.cells import Numbers, as_flag, as_text, denoised
+from content.sheets.grid import BadCell, Cell, Grid, clean, is_comment
+from content.sheets.repository import Value
+from sim.core.limits import MAX_NUMBER
+
+
+@dataclass(frozen=True)
+class Row:
+    """What a sheet says of one value. `data` is the value's own where the two agree."""
+
+    value: Value
+    data: object
+    mark: Mark  # of its first changed cell
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int
+    id: int
+    key: int
+
+
+def _items(data: object) -> list[object]:
+    return data if isinstance(data, list) else [data]
+
+
+def _coordinates(point: object) -> list[object]:
+    if not isinstance(point, Map):
+        return _items(point)
+    axes = "xyz" if point.spelling("z") else "xy"
+    return [point.field(axis) or 0 for axis in axes]
+
+
+def rows_of(values: list[Value]) -> list[list[object]]:
+    """With their header. A point that is not a plain pair takes one cell, as `[x, y]`."""
+    rows: list[list[object]] = []
+    for value in values:
+        cells = (
+            json.dumps(_coordinates(item)) if isinstance(item, dict | list) else item
+            for item in _items(value.data)
+        )
+        rows.append([value.id, value.key, *cells])
+    width = max(map(len, rows), default=3)
+    return [["id", "key", *map(str, range(1, width - 1))], *rows]
+
+
+def find_header(grid: Grid) -> Header | None:
+    for row in range(len(grid.rows)):
+        names = {
+            fold(unicodedata.normalize("NFKC", cell)): column
+            for column, cell in reversed(grid.filled(row).items())
+            if isinstance(cell, str)
+        }
+        if "id" in names and "key" in names:
+            return Header(row, names["id"], names["key"])
+    return None
+
+
+def read_rows(grids: list[Grid], values: list[Value], problems: Problems) -> list[Row]:
+    """From every worksheet that has the header."""
+    reader = _Reader(values, problems)
+    headed = [(grid, header) for grid in grids if (header := find_header(grid))]
+    if grids and not headed:
+        message = "no row has the headings `id` and `key`, which `1`, `2` and so on must follow"
+        problems.error(Mark(grids[0].file), message)
+    for grid, header in headed:
+        reader.read(grid, header)
+    return reader.rows
+
+
+class _Reader:
+    def __init__(self, values: list[Value], problems: Problems) -> None:
+        self.problems = problems
+        self.rows: list[Row] = []
+        self.seen: dict[tuple[str, str], str] = {}
+        self.values: dict[str, dict[str, Value]] = {}
+        for value in values:
+            self.values.setdefault(clean(value.id), {})[clean(value.key)] = value
+        # A sheet stays good when its `kind:id` is no longer needed to tell two apart.
+        self.qualified = {
+            (f"{_kind_of(value)}:{clean(value.id)}", clean(value.key)): value for value in values
+        }
+
+    def read(self, grid: Grid, header: Header) -> None:
+        self.grid = grid
+        body = [
+            row
+            for row in range(header.row + 1, len(grid.rows))
+            if grid.filled(row) and not self._is_comment_row(row, header)
+        ]
+        ranks = self._rank_columns(header, body)
+        found = [
+            (row, value)
+            for row in body
+            if any(grid.cell(row, c) is not None for c in (header.id, header.key, *(ranks or ())))
+            and (value := self._value_of(row, header))
+        ]
+        if ranks is None:
+            return
+        numeric = (row for row, value in found if _is_number(_first(value.data)))
+        cells = (grid.cell(row, column) for row in numeric for column in ranks)
+        self.numbers = Numbers(cells, grid.favours_point)
+        for row, value in found:
+            self._read_row(row, ranks, value)
+
+    def _is_comment_row(self, row: int, header: Header) -> bool:
+        column, first = next(iter(self.grid.filled(row).items()))
+        is_note = column < header.id and is_comment(self.grid.cell(header.row, column))
+        return column <= header.id and is_comment(first) and not (is_note or first in self.values)
+
+    def _rank_columns(self, header: Header, body: list[int]) -> list[int] | None:
+        grid = self.grid
+        errors = self.problems.error_count
+        used = {column: row for row in reversed(body) for column in grid.filled(row)}
+        ranks: dict[float, int] = {}
+        for column in sorted((used.keys() | grid.filled(header.row)) - {header.id, header.key}):
+            heading = grid.cell(header.row, column)
+            rank = 0.0
+            with suppress(BadCell):
+                rank = Numbers([], True).read(heading)
+            if rank in ranks:
+                grid.error(header.row, column, f"a second column {rank}", self.problems)
+            elif rank >= 1 and isinstance(rank, int):
+                ranks[rank] = column
+            elif column in used and heading is None:
+                message = "its column has no heading: give it a rank, or # for a comment"
+                grid.error(used[column], column, message, self.problems)
+            elif column in used and not is_comment(heading):
+                message = "a heading is `id`, `key` or a rank such as 1; start a comment's with #"
+                grid.error(header.row, column, message, self.problems)
+        missing = next(rank for rank in range(1, len(ranks) + 2) if rank not in ranks)
+        if missing <= max(1, len(ranks)):
+            if self.problems.error_count == errors:
+                grid.error(header.row, header.key, f"no column is headed {missing}", self.problems)
+            return None
+        return [ranks[rank] for rank in sorted(ranks)]
+
+    def _value_of(self, row: int, header: Header) -> Value | None:
+        names = []
+        for column, what in ((header.id, "id"), (header.key, "key")):
+            try:
+                names.append(as_text(self.grid.cell(row, column)))
+            except BadCell as error:
+                self.grid.error(
+                    row, column, f"expected the row's {what}, but {error}", self.problems
+                )
+                return None
+        id, key = names
+        keys = self.values.get(id, {})
+        value = keys.get(key) or self.qualified.get((id, key))
+        if value is None:
+            twins = [each for each in self.values if each.endswith(f":{id}")]
+            if twins := [each for each in twins if key in self.values[each]]:
+                column, message = header.id, f"write {' or '.join(twins)}, since each has {key!r}"
+            elif keys:
+                column, message = header.key, f"{id!r} has no value {key!r}{suggestion(key, keys)}"
+            else:
+                hint = suggestion(id, self.values)
+                column, message = header.id, f"nothing with the id {id!r} has values{hint}"
+            self.grid.error(row, column, message, self.problems)
+        elif (value.id, key) in self.seen:
+            message = f"{id!r} and {key!r} are in {self.seen[value.id, key]} too"
+            self.grid.error(row, header.id, message, self.problems)
+        else:
+            self.seen[value.id, key] = self.grid.name(row, header.id)
+            return value
+        return None
+
+    def _read_row(self, row: int, ranks: list[int], value: Value) -> None:
+        grid = self.grid
+        olds = _items(value.data)
+        count = max((n for n, c in enumerate(ranks, 1) if grid.cell(row, c) is not None), default=1)
+        # Empty texts at the end of a list cannot be told from no text.
+        while count < min(len(olds), len(ranks)) and _is_blank(olds[count]):
+            count += 1
+        items = Seq(grid.mark(row, ranks[0]))
+        changed: list[Mark] = []
+        for index, column in enumerate(ranks[:count]):
+            old = olds[index] if index < len(olds) else _first(value.data)
+            mark = grid.mark(row, column)
+            try:
+                items.put(self._item(grid.cell(row, column), old, mark), mark)
+            except BadCell as error:
+                grid.error(row, column, f"{error} ({value.id}, {value.key})", self.problems)
+            else:
+                changed += [mark] * (index >= len(olds) or items[-1] is not old)
+        if len(items) < count:
+            return
+        if count < len(olds):
+            changed.append(grid.mark(row, ranks[min(count, len(ranks) - 1)]))
+        data = items if isinstance(value.data, list) or count > 1 else items[0]
+        self.rows.append(Row(value, data if changed else value.data, [*changed, items.mark][0]))
+
+    def _item(self, cell: Cell, old: object, mark: Mark) -> object:
+        """The value in the pack decides the type. Gives `old` itself if the cell agrees with it."""
+        if cell is None and _is_blank(old):
+            return old
+        if isinstance(old, bool):
+            return as_flag(cell)
+        if isinstance(old, str):
+            return old if as_text(cell) == clean(old) else as_text(cell)
+        if isinstance(old, dict | list):
+            return _point(cell, old, mark)
+        number = self.numbers.read(cell)
+        if abs(number) > MAX_NUMBER:
+            raise BadCell(f"{shown(number)} is larger than the limit of 1e15")
+        return old if isinstance(old, int | float) and denoised(old) == number else number
+
+
+def _kind_of(value: Value) -> str:
+    return "buff" if fold(value.path[0]) == "buffs" else value.document.kind
+
+
+def _first(data: object) -> object:
+    return next(iter(_items(data)), None)
+
+
+def _is_number(data: object) -> bool:
+    return isinstance(data, int | float) and not isinstance(data, bool)
+
+
+def _is_blank(data: object) -> bool:
+    return isinstance(data, str) and not clean(data)
+
+
+def _point(cell: Cell, old: object, mark: Mark) -> object:
+    text = as_text(cell)
+    parts: list[float] = []
+    if text[0] + text[-1] in ("[]", "()"):
+        with suppress(ValueError):
+            parts = [float(part) for part in text[1:-1].split(",")]
+    if len(parts) not in (2, 3) or not all(abs(part) <= MAX_NUMBER for part in parts):
+        raise BadCell(f"expected a point, as [x, y], not {shown(text)}")
+    if parts == _coordinates(old):
+        return old
+    if not isinstance(old, Map):
+        pair = Seq(mark)
+        for part in parts:
+            pair.put(denoised(part), mark)
+        return pair
+    point = Map(mark)
+    is_upper = all(key.isupper() for key in old)
+    for axis, part in zip("xyz", parts, strict=False):
+        key = old.spelling(axis)
+        if key is not None or part:
+            point.put(key or (axis.upper() if is_upper else axis), denoised(part), mark, mark)
+    return point

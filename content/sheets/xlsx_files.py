@@ -1,0 +1,108 @@
+"""Reading and writing .xlsx workbooks."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+
+from content.problems import Mark
+from content.reading.data import Unreadable
+from content.sheets.grid import MAX_AREA, Cell, Grid, Moment, Unusable, clean
+from content.sheets.xlsx_survey import Refused, Surveyed, survey
+
+# What XML cannot hold is written as _x0001_, so text of that form is escaped too.
+_UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
+_WIDEST_COLUMN = 40
+
+Span = tuple[tuple[int, int], tuple[int, int]]
+
+
+def read_xlsx(data: bytes, name: str) -> list[Grid]:
+    """Its visible worksheets."""
+    try:
+        grids = _grids(survey(data), name)
+    except Refused as error:
+        raise Unreadable(Mark(name), str(error)) from None
+    except (KeyboardInterrupt, SystemExit, ImportError):
+        raise
+    except BaseException as error:  # a panic in calamine is not an `Exception`
+        message = f"the file is damaged, or is not an .xlsx workbook: {error}"
+        raise Unreadable(Mark(name), message) from None
+    for grid in grids:
+        grid.is_alone = len(grids) == 1
+    return grids
+
+
+def _grids(surveyed: Surveyed, name: str) -> list[Grid]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    grids = []
+    area = 0
+    workbook = CalamineWorkbook.from_filelike(surveyed.archive)
+    for about in workbook.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        rows = [[_cell(each) for each in row] for row in sheet.to_python(skip_empty_area=False)]
+        area += sum(map(len, rows))
+        if area > MAX_AREA:
+            raise Refused(f"the workbook spans more than the limit of {MAX_AREA:,} cells")
+        grid = Grid(name, about.name, rows)
+        for (row, column), cell in surveyed.unusable.get(about.name, {}).items():
+            _put(grid, row, column, cell)
+        _fill_merged(grid, sheet.merged_cell_ranges or [])
+        grids.append(grid)
+    return grids
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, str):
+        return (value and clean(value)) or None
+    return value if isinstance(value, int | float) else Moment(str(value))
+
+
+def _put(grid: Grid, row: int, column: int, cell: Unusable) -> None:
+    grid.rows += [[] for _ in range(row + 1 - len(grid.rows))]
+    grid.rows[row] += [None] * (column + 1 - len(grid.rows[row]))
+    grid.rows[row][column] = cell
+
+
+def _fill_merged(grid: Grid, spans: list[Span]) -> None:
+    """A cell that is merged downwards holds for each of its rows. Titles are merged sideways."""
+    budget = MAX_AREA
+    for (top, left), (bottom, right) in spans:
+        if left == right and top < len(grid.rows):
+            for cells in grid.rows[top + 1 : min(bottom + 1, top + budget)]:
+                budget -= 1
+                if left < len(cells) and any(cell is not None for cell in cells[: left + 50]):
+                    cells[left] = grid.cell(top, left)
+
+
+def write_xlsx(rows: Sequence[Sequence[object]], title: str) -> bytes:
+    """The first row is the header, and the first two columns name the rows."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+
+    workbook = Workbook()
+    sheet = workbook.worksheets[0]
+    sheet.title = title
+    for row, values in enumerate(rows, 1):
+        for column, value in enumerate(values, 1):
+            cell = sheet.cell(row, column)
+            if isinstance(value, str):
+                cell.value = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
+                # Never a formula or a number, also after someone has edited the cell.
+                cell.data_type, cell.number_format = "s", "@"
+                cell.quotePrefix = value.startswith(("=", "+", "-", "@"))
+            elif isinstance(value, int | float):
+                cell.value = value
+            if row == 1:
+                cell.font = Font(bold=True)
+    for index, letter in enumerate("AB"):
+        widest = max(len(str(values[index])) for values in rows)
+        sheet.column_dimensions[letter].width = min(_WIDEST_COLUMN, widest + 3)
+    sheet.freeze_panes = "C2"
+    out = io.BytesIO()
+    workbook.save(out)
+    return out.getvalue()

@@ -1,0 +1,210 @@
+"""A pass over a workbook's XML before calamine reads it.
+
+Calamine allocates for whatever a file claims, and gives errors and formulas that were never
+calculated as empty cells. This pass enforces the limits in constant memory, finds those cells,
+and hands on only the bytes that it has seen.
+"""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import re
+import zipfile
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from content.sheets.grid import MAX_AREA, MAX_CELL_CHARACTERS, MAX_CELLS, Unusable, cell_name
+
+MAX_UNPACKED_BYTES = 40 * 1024 * 1024
+MAX_PARTS = 2000
+MAX_TEXT_CHARACTERS = 16_000_000  # in all cells together
+_MAX_ELEMENTS = 2_000_000
+_MAX_DEPTH = 64
+_MAX_TAG_BYTES = 1024 * 1024
+_CHUNK_BYTES = 256 * 1024
+_REFERENCE = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
+_UNCALCULATED = Unusable(
+    "its formula has no cached value: open the file in a spreadsheet, calculate it and save it"
+)
+
+
+class Refused(Exception):
+    """The workbook is past a limit."""
+
+
+@dataclass
+class Surveyed:
+    archive: io.BytesIO
+    # By worksheet title, then by row and column.
+    unusable: dict[str, dict[tuple[int, int], Unusable]]
+
+
+@dataclass
+class _Part:
+    rows: int = 0
+    columns: int = 0
+    unusable: dict[tuple[int, int], Unusable] = field(default_factory=dict)
+    zero_formulas: list[tuple[int, int]] = field(default_factory=list)
+
+
+def _position(reference: str) -> tuple[int, int]:
+    found = _REFERENCE.fullmatch(reference)
+    if found is None:
+        raise ValueError(f"{reference[:20]!r} is not the name of a cell")
+    column = 0
+    for letter in found[1].upper():
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(found[2]) - 1, column - 1
+
+
+class _Survey:
+    def __init__(self) -> None:
+        self.parts: dict[str, _Part] = {}
+        self.titles: dict[str, str] = {}  # by relationship id
+        self.targets: dict[str, str] = {}
+        self.is_uncalculated = False
+        self.shared_lengths: list[int] = []
+        self.elements = self.cells = self.characters = self.area = self.depth = 0
+
+    def read(self, name: str, source: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
+        self.name, self.part = name, self.parts.setdefault(name, _Part())
+        self.row, self.column, self.type = -1, -1, ""
+        self.has_formula = self.has_value = False
+        self.text = ""
+        self.is_in_text = False
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
+        parser.CharacterDataHandler = self._characters
+        parser.StartDoctypeDeclHandler = self._refuse_doctype
+        with source.open(info) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                parser.Parse(chunk)
+                if file.tell() - parser.CurrentByteIndex > _MAX_TAG_BYTES:
+                    raise ValueError("a tag has no end")
+        parser.Parse(b"", True)
+
+    def _refuse_doctype(self, *_: object) -> None:
+        raise ValueError("it has a DOCTYPE, which no spreadsheet writes")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        self.elements += 1
+        self.depth += 1
+        if self.elements > _MAX_ELEMENTS or self.depth > _MAX_DEPTH:
+            raise Refused("the workbook has more XML than the limit allows")
+        if tag == "c":
+            reference = attributes.get("r")
+            position = _position(reference) if reference else (self.row, self.column + 1)
+            self.row, self.column = position
+            self.type = attributes.get("t", "n")
+            self.text, self.has_formula, self.has_value = "", False, False
+        elif tag in ("v", "t"):
+            self.is_in_text = self.has_value = True
+        elif tag == "f":
+            self.has_formula = True
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
+        elif tag == "si":
+            self.text = ""
+        else:
+            self._note(tag, attributes)
+
+    def _note(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "sheet":
+            for key, value in attributes.items():
+                if key.endswith(":id"):
+                    self.titles[value] = attributes.get("name", "")
+        elif tag == "Relationship" and self.name.endswith("workbook.xml.rels"):
+            target = attributes.get("Target", "").replace("\\", "/").removeprefix("xl/")
+            path = posixpath.normpath(posixpath.join("/xl", target))
+            self.targets[attributes.get("Id", "")] = path.lstrip("/").lower()
+        elif tag == "calcPr":
+            self.is_uncalculated = attributes.get("fullCalcOnLoad") in ("1", "true")
+        elif tag == "is":
+            self.has_value = True
+        elif tag == "sst" and int(attributes.get("uniqueCount") or 0) > _MAX_ELEMENTS:
+            raise Refused(f"the workbook has more than the limit of {MAX_CELLS:,} cells")
+
+    def _characters(self, text: str) -> None:
+        if self.is_in_text:
+            self.text += text
+            # Escapes such as _x000D_ take seven characters for one.
+            if len(self.text) > 7 * MAX_CELL_CHARACTERS:
+                raise Refused(f"a cell has more than {MAX_CELL_CHARACTERS:,} characters")
+
+    def _end(self, tag: str) -> None:
+        tag = tag.rpartition(":")[2]
+        self.depth -= 1
+        if tag in ("v", "t"):
+            self.is_in_text = False
+        elif tag == "si":
+            self.shared_lengths.append(len(self.text))
+        elif tag == "c" and (self.has_value or self.has_formula):
+            self._count_cell()
+
+    def _count_cell(self) -> None:
+        part, position = self.part, (self.row, self.column)
+        if min(position) < 0:
+            raise ValueError("a cell stands outside its sheet")
+        if self.type == "e":
+            part.unusable[position] = Unusable(f"it holds the spreadsheet error {self.text[:20]}")
+        elif self.has_formula and not self.text and not (self.has_value and self.type == "str"):
+            part.unusable[position] = _UNCALCULATED
+        elif self.has_formula and self.text == "0":
+            part.zero_formulas.append(position)
+        self.cells += 1
+        is_shared = self.type == "s" and bool(self.text)
+        self.characters += self.shared_lengths[int(self.text)] if is_shared else len(self.text)
+        self.area -= part.rows * part.columns
+        part.rows, part.columns = max(part.rows, self.row + 1), max(part.columns, self.column + 1)
+        self.area += part.rows * part.columns
+        if self.cells > MAX_CELLS:
+            raise Refused(f"the workbook has more than the limit of {MAX_CELLS:,} cells")
+        if self.characters > MAX_TEXT_CHARACTERS:
+            raise Refused(
+                f"its cells hold more than the limit of {MAX_TEXT_CHARACTERS:,} characters"
+            )
+        if self.area > MAX_AREA:
+            raise Refused(
+                f"with cell {cell_name(*position)}, the workbook spans more than the limit of "
+                f"{MAX_AREA:,} cells"
+            )
+
+
+def survey(data: bytes) -> Surveyed:
+    """Raises `Refused`; a damaged file raises whatever zipfile or expat make of it."""
+    seen = _Survey()
+    archive = io.BytesIO()
+    if data.count(b"PK\1\2") > MAX_PARTS:
+        raise Refused(f"the workbook has more than the limit of {MAX_PARTS:,} parts")
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(archive, "w") as copy:
+        if sum(info.file_size for info in source.infolist()) > MAX_UNPACKED_BYTES:
+            raise Refused("the workbook unpacks to more than the limit of 40 MB")
+        parts = {info.filename.replace("\\", "/"): info for info in source.infolist()}
+        if "xl/workbook.xml" not in map(str.lower, parts):
+            raise ValueError("it is a zip file with no workbook in it")
+        # Shared strings come first, since cells are charged for their lengths.
+        for name in sorted(parts, key=lambda name: "sharedstrings" not in name.lower()):
+            if _is_needed(name.lower()):
+                if parts[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise ValueError("it is packed in a way that no spreadsheet uses")
+                seen.read(name.lower(), source, parts[name])
+                with source.open(parts[name]) as file:
+                    copy.writestr(name, file.read(parts[name].file_size))
+    unusable = {}
+    for id, title in seen.titles.items():
+        part = seen.parts.get(seen.targets.get(id, ""), _Part())
+        # Libraries that cannot calculate write 0 for each result, and ask for a calculation.
+        stale = dict.fromkeys(part.zero_formulas if seen.is_uncalculated else (), _UNCALCULATED)
+        unusable[title] = part.unusable | stale
+    archive.seek(0)
+    return Surveyed(archive, unusable)
+
+
+def _is_needed(name: str) -> bool:
+    skipped = ("xl/drawings/", "xl/charts/", "xl/externallinks/", "xl/pivot", "xl/calcchain")
+    is_ours = name.startswith(("xl/", "_rels/", "[content_types]")) and not name.startswith(skipped)
+    return is_ours and name.endswith((".xml", ".rels"))
