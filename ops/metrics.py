@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from prometheus_client import (
     CollectorRegistry,
     Counter,
+    Gauge,
     GCCollector,
     Histogram,
     Info,
@@ -68,12 +69,17 @@ class PrometheusMetrics:
         self._ticks = self._counter("ticks", "Ticks run, over all matches.")
         self._dropped = self._counter("ticks_dropped", "Ticks too late to catch up with.")
         self._sent = self._counter("sent_bytes", "Bytes of frames sent to clients.")
-        self._seconds = self._histogram("tick_seconds", "One match's tick, with its sending.")
+        self._seconds = self._histogram("tick_seconds", "One match's tick, with its packing.")
         self._lateness = self._histogram("tick_lateness_seconds", "A tick's start after its time.")
         self._commands = self._labelled(
             "commands", "Orders from clients.", "result", list(COMMAND_RESULTS)
         )
         self._errors = self._labelled("errors", "Refusals and faults.", "kind", list(ERROR_KINDS))
+        self._reloads = self._labelled(
+            "pack_reloads", "Saves that --watch saw.", "result", ["applied", "failed", "mended"]
+        )
+        text = "1 while the pack's files fail their checks."
+        self._broken = Gauge("tickwood_pack_broken", text, registry=registry)
         self._exhausted = self._labelled(
             "event_pool_exhausted", "Level events that found no free one.", "type", self._pool_types
         )
@@ -107,6 +113,10 @@ class PrometheusMetrics:
 
     def error(self, kind: str) -> None:
         self._errors[kind].inc()
+
+    def reloaded(self, result: str) -> None:
+        self._reloads[result].inc()
+        self._broken.set(result == "failed")
 
     def pool_exhausted(self, type_name: str) -> None:
         self._exhausted[type_name].inc()

@@ -7,6 +7,8 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import structlog
 from aiohttp import web
@@ -20,6 +22,9 @@ from net.rooms.ticker import Ticker
 from ops.metrics import PrometheusMetrics
 from ops.settings import Settings
 from sim import COMPILED, Pack
+
+if TYPE_CHECKING:
+    from ops.watch import PackWatcher
 
 _SWEEP_EVERY_S = 0.25
 _DEMO_EVERY_S = 2.0
@@ -40,8 +45,10 @@ def demo_level(pack: Pack) -> str:
 class Server:
     """Make it, and use it, on a running event loop."""
 
-    def __init__(self, pack: Pack, settings: Settings) -> None:
+    def __init__(self, pack: Pack, settings: Settings, pack_hash: str = "") -> None:
         self._settings = settings
+        self._pack_hash = pack_hash
+        self._watcher: PackWatcher | None = None
         self._demo_level = demo_level(pack) if settings.demo else None
         self._demo: Room | None = None
         self._metrics = PrometheusMetrics(pack)
@@ -67,6 +74,8 @@ class Server:
         self._repeat(self.lobby.sweep, _SWEEP_EVERY_S)
         if self._demo_level is not None:
             self._repeat(self._keep_demo, _DEMO_EVERY_S)
+        if self._settings.watch:
+            self._watch()
         address, port = self._runner.addresses[0][:2]
         return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
 
@@ -75,6 +84,20 @@ class Server:
             chore.cancel()
         await self._api.shut_down()
         await self._runner.cleanup()
+        if self._watcher is not None:
+            await asyncio.to_thread(self._watcher.stop)
+
+    def _watch(self) -> None:
+        from ops.watch import PackWatcher, Reloads
+
+        reloads = Reloads(self._pack_hash, self._use_pack, self._metrics.reloaded)
+        on_reload = partial(asyncio.get_running_loop().call_soon_threadsafe, reloads.take)
+        self._watcher = PackWatcher(self._settings.pack, on_reload, lambda: not self.lobby.rooms)
+        self._watcher.start()
+
+    def _use_pack(self, pack: Pack) -> None:
+        self.lobby.use_pack(pack)
+        self._demo_level = demo_level(pack) if self._settings.demo and pack.levels else None
 
     def _repeat(self, chore: Callable[[], None], every_s: float) -> None:
         async def repeat() -> None:
@@ -98,7 +121,9 @@ class Server:
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
 
-async def _serve(pack: Pack, settings: Settings, announce: Callable[[str], None]) -> None:
+async def _serve(
+    pack: Pack, settings: Settings, announce: Callable[[str], None], pack_hash: str = ""
+) -> None:
     log = structlog.get_logger()
     loop = asyncio.get_running_loop()
     stopping = asyncio.Event()
@@ -107,12 +132,14 @@ async def _serve(pack: Pack, settings: Settings, announce: Callable[[str], None]
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         else:
             loop.add_signal_handler(number, stopping.set)
-    server = Server(pack, settings)
+    server = Server(pack, settings, pack_hash)
     url = await server.start()
     try:
         build = "compiled" if COMPILED else "interpreted"
         loop_name = type(loop).__module__.partition(".")[0]
-        log.info("server started", url=url, pack=pack.id, build=build, loop=loop_name)
+        log.info(
+            "server started", url=url, pack=pack.id, hash=pack_hash, build=build, loop=loop_name
+        )
         if not is_loopback(settings.host):
             log.warning("the API has no key: whoever can reach this port can make and end matches")
         announce(url)
@@ -122,14 +149,16 @@ async def _serve(pack: Pack, settings: Settings, announce: Callable[[str], None]
         await server.stop()
 
 
-def run_server(pack: Pack, settings: Settings, announce: Callable[[str], None]) -> None:
+def run_server(
+    pack: Pack, settings: Settings, announce: Callable[[str], None], pack_hash: str = ""
+) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address once it answers."""
     # The pack and the libraries live as long as the process, so no collection need walk them.
     gc.collect()
     gc.freeze()
     if sys.platform == "win32":
-        asyncio.run(_serve(pack, settings, announce))
+        asyncio.run(_serve(pack, settings, announce, pack_hash))
     else:
         import uvloop
 
-        uvloop.run(_serve(pack, settings, announce))
+        uvloop.run(_serve(pack, settings, announce, pack_hash))

@@ -23,6 +23,7 @@ class Settings(BaseSettings, Limits):
     port: int = Field(default=7777, ge=0, le=65535)
     pack: str = Field(default="arena", min_length=1)
     demo: bool = False
+    watch: bool = False
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)
     ] = "info"

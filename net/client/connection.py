@@ -84,8 +84,11 @@ class Connection:
             async for message in socket:
                 if message.type is not aiohttp.WSMsgType.BINARY:
                     continue
-                frame = msgpack.unpackb(message.data)
-                kind = frame["t"]
+                try:
+                    frame = msgpack.unpackb(message.data)
+                    kind = frame["t"]
+                except (ValueError, TypeError, KeyError):
+                    raise ClientError("bad_server", f"{self.url} sent what is no frame") from None
                 if kind == "redirect":
                     self.url = frame["url"]
                     return False

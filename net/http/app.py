@@ -27,7 +27,7 @@ class Api:
                 web.get("/healthz", self._health),
                 web.get("/readyz", self._readiness),
                 *MatchRoutes(lobby).routes(),
-                *CatalogRoutes(lobby.pack).routes(),
+                *CatalogRoutes(lobby).routes(),
                 *self._sockets.routes(),
             ]
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from aiohttp import web
 
 from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
 from sim import Pack
 from sim.level.definition import LevelDefinition
 from sim.units.definition import UnitDefinition
@@ -36,8 +37,12 @@ def _hero(hero: UnitDefinition) -> dict[str, object]:
 
 
 class CatalogRoutes:
-    def __init__(self, pack: Pack) -> None:
-        self._pack = pack
+    def __init__(self, lobby: Lobby) -> None:
+        self._lobby = lobby
+
+    @property
+    def _pack(self) -> Pack:
+        return self._lobby.pack
 
     def routes(self) -> list[web.RouteDef]:
         return [

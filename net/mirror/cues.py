@@ -57,14 +57,18 @@ class CuePlayer:
         if stage is None:
             return []
         try:
-            for actor in list(self._actors.values()):
-                if actor.trees:
+            if stage.has_timers():
+                for actor in self._actors.values():
                     self._refresh(stage, actor, tick)
             stage.run_to(tick)
-            self._cast_actors(stage)
+            must_review = any(self._changes_actors(event) for event in events)
+            if must_review:
+                self._cast_actors(stage)
             for event in events:
                 if event["event"] in SYNCED_SIGNALS:
                     self._tell(stage, event)
+            if not must_review:
+                return self._played(stage)
             self._dismiss_actors()
             lasting = self._lasting_cues(stage)
             return [*self._played(stage), *self._switch_to(lasting, tick)]
@@ -72,6 +76,15 @@ class CuePlayer:
             self._stage = None
             fault = {"event": "client_fault", "tick": tick, "origin": "", "message": str(error)}
             return [fault, *self._switch_to([], tick)]
+
+    def _changes_actors(self, event: Fields) -> bool:
+        """Whether it may change which units are in view, or their forms or buffs."""
+        name: str = event["event"]
+        if name == "appeared":
+            return bool(event["type"] == "unit")
+        if name == "disappeared":
+            return self._view.departed[event["id"]].type == "unit"
+        return name.startswith(("snapshot", "buff_"))
 
     def _actor(self, stage: Stage, id: int | None) -> _Actor | None:
         entity = None if id is None else self._view.entities.get(id) or self._view.departed.get(id)

@@ -45,6 +45,11 @@ class Lobby:
         self._names = Names(pack)
         self._is_closing = False
 
+    def use_pack(self, pack: Pack) -> None:
+        """For the matches that are made from now on."""
+        self.pack = pack
+        self._names = Names(pack)
+
     def refusal(self) -> RefusedError | None:
         """Why it takes no new match now, if it doesn't."""
         if self._is_closing:

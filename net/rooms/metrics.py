@@ -17,7 +17,7 @@ ERROR_KINDS = (
 
 class Metrics(Protocol):
     def ticked(self, seconds: float, lateness_s: float) -> None:
-        """One match ran one tick, and sent its frames."""
+        """One match ran one tick, and handed its frames to the sockets."""
 
     def ticks_dropped(self, count: int) -> None:
         """Ticks were too late to catch up with, so their matches fell behind the wall clock."""

@@ -2,11 +2,14 @@
 
 import json
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ops.cli.errors import UserError, load_or_exit
+from ops.cli.errors import UserError, load_content
+
+if TYPE_CHECKING:
+    from sim import Pack
 
 
 def _announce(url: str) -> None:
@@ -17,6 +20,14 @@ def _announce(url: str) -> None:
         print(json.dumps({"event": "serving", "url": url}), flush=True)
 
 
+def _load(pack: str) -> tuple["Pack", str]:
+    """With its hash. Its documents are let go."""
+    from content.bundle import bundle_of
+
+    loaded = load_content(pack)
+    return loaded.pack, bundle_of(loaded).hash
+
+
 def serve(
     host: Annotated[
         str | None, typer.Option(help="The address to listen on. [default: 127.0.0.1]")
@@ -25,21 +36,25 @@ def serve(
         int | None, typer.Option(help="The port; 0 takes a free one. [default: 7777]")
     ] = None,
     pack: Annotated[
-        str | None, typer.Option(help="A pack's folder or file. [default: arena]")
+        str | None, typer.Option(help="A pack's folder, file or bundle. [default: arena]")
     ] = None,
     demo: Annotated[bool | None, typer.Option(help="Keep a match of bots going.")] = None,
+    watch: Annotated[
+        bool | None, typer.Option(help="Give new matches the pack anew when its files change.")
+    ] = None,
 ) -> None:
     """Serve matches over HTTP and websockets.
 
-    Each option is also a variable: TICKWOOD_HOST, TICKWOOD_PORT, TICKWOOD_PACK, TICKWOOD_DEMO.
+    Each option is also a variable: TICKWOOD_HOST, TICKWOOD_PORT, TICKWOOD_PACK, and so on.
     """
     from ops.logs import configure_logs
     from ops.server import StartError, run_server
     from ops.settings import SettingsError, read_settings
 
     try:
-        settings = read_settings(host=host, port=port, pack=pack, demo=demo)
+        settings = read_settings(host=host, port=port, pack=pack, demo=demo, watch=watch)
         configure_logs(settings.log_level)
-        run_server(load_or_exit(settings.pack), settings, _announce)
+        served, served_hash = _load(settings.pack)
+        run_server(served, settings, _announce, served_hash)
     except (SettingsError, StartError) as error:
         raise UserError(str(error)) from None

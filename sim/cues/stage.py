@@ -72,6 +72,9 @@ class Stage:
         unit.trees.send(make_signal(self.match, kind, values))
         self.match.cascade.settle()
 
+    def has_timers(self) -> bool:
+        return self.match.clock.armed > 0
+
     def run_to(self, tick: int) -> None:
         clock = self.match.clock
         while clock.now < tick and clock.armed > 0:

@@ -13,6 +13,7 @@ from net.sync import codes
 from net.sync.values import number, plain_data
 from sim import Command, Match, events
 from sim.commands import REASONS
+from sim.level.event import TickEvent
 from sim.units.stats import STATES
 from support.thicket import thicket
 from support.views import Broadcast
@@ -38,6 +39,16 @@ def test_the_page_gives_every_record_frame_and_code():
         fields = re.search(rf"^\| `{name}` \|(.*?)\|", PAGE, re.M)[1]
         assert re.findall("`(.*?)`", fields) == [*needed, *(f"{each}?" for each in optional)]
     assert all(f"`{reason}`" in PAGE for reason in REASONS)
+
+
+def test_the_page_lists_every_level_event_that_clients_are_shown():
+    shown = {
+        name
+        for name, kind in thicket().level_events.items()
+        if issubclass(kind, TickEvent) and "shown" in vars(kind)
+    }
+    section = PAGE.partition("### Level events")[2].partition("\n## ")[0]
+    assert set(re.findall(r"^\| `(\w+)` \|", section, re.M)) - {"type"} == shown
 
 
 def test_the_pages_examples_are_what_they_say():

@@ -24,7 +24,11 @@ kind: unit
 id: cub
 radius: 30
 stats: {max_health: 150, move_speed: 400, sight_range: 200}
-ai: {type: move_to, to: "[random(-1400, 1400), random(-900, 900)]"}
+ai:
+  type: sequence
+  children:
+    - {type: move_to, to: "[random(-1400, 1400), random(-900, 900)]"}
+    - {type: change_team, units: holder, team: 3 - holder.team}
 ---
 kind: skill
 id: prowl
