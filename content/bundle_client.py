@@ -1,6 +1,6 @@
 """The part of a pack that players may have: descriptions, maps, client trees and cues.
 
-Of values, keys, stats and subtrees, only those stay that these mention.
+Of values, keys, stats, subtrees and tables' columns, only those stay that these mention.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from content.problems import fold, words_in
 from content.reading.data import Map, Seq, parts_of
+from content.sheets.tables import PlainTable
 from content.sources import Document, Layer
 from sim.pack import Pack
 
@@ -86,7 +87,8 @@ class _Cutter:
                 if (tree := trees.pop(str(part.field("tree")), None)) is not None:
                     self._used_trees[tree.id] = tree
                     pending.append(tree)
-        self._stats = {fold(name).removeprefix("bonus") for name in self.mentioned}
+        self._folded = set(map(fold, self.mentioned))
+        self._stats = {name.removeprefix("bonus") for name in self._folded}
 
     def cut(self, document: Document) -> Document | None:
         data, kind = document.data, document.kind
@@ -104,6 +106,20 @@ class _Cutter:
         elif kind == "level":
             self._keep_unit_names(data, kept)
         return replace(document, data=kept)
+
+    def cut_tables(self, tables: dict[str, PlainTable]) -> dict[str, PlainTable]:
+        kept: dict[str, PlainTable] = {}
+        for name, table in tables.items():
+            if self.mentioned.issuperset(words_in(name)):
+                columns = list(table["columns"].items())
+                wanted = [
+                    index
+                    for index, (column, _) in enumerate(columns)
+                    if index == 0 or self._folded.issuperset(words_in(fold(column)))
+                ]
+                rows = {id: [row[index] for index in wanted] for id, row in table["rows"].items()}
+                kept[name] = {"columns": dict(columns[index] for index in wanted), "rows": rows}
+        return kept
 
     def _cut(self, data: Map, kind: str, own: set[str]) -> Map:
         kept = _public(data, kind)
@@ -170,6 +186,10 @@ def _one_entry(key: str, value: object, beside: Map) -> Map:
 def client_layers(layers: list[Layer], pack: Pack) -> list[Layer]:
     cutter = _Cutter(layers, pack)
     return [
-        replace(layer, documents=list(filter(None, map(cutter.cut, layer.documents))))
+        replace(
+            layer,
+            documents=list(filter(None, map(cutter.cut, layer.documents))),
+            tables=cutter.cut_tables(layer.tables),
+        )
         for layer in layers
     ]

@@ -1,7 +1,8 @@
 """A pack's layers as msgpack, and back.
 
-The contents are a run of binary strings, each holding one msgpack value: the index, and then two
-for each document, its data and its lines. So no single value can take much memory to unpack.
+The contents are a run of binary strings, each holding one msgpack value: the index, and for each
+layer two for each document (its data and its lines) and one for each row of a table. So no single
+value can take much memory to unpack.
 """
 
 from __future__ import annotations
@@ -18,12 +19,14 @@ from content.reading.data import Map, Seq, SpeltNumber
 from content.reading.limits import MAX_KEY_CHARACTERS, MAX_NESTING, MAX_NODES, Budget
 from content.reading.scalars import plain_scalar
 from content.reading.text import MAX_FILE_BYTES
-from content.sources import MAX_LAYERS, Layer, identify
+from content.sheets.tables import PlainTable
+from content.sources import MAX_LAYERS, Layer
 
 _NUMBER_AS_SPELT = 1  # a msgpack extension type
 _MAX_PIECE_BYTES = MAX_FILE_BYTES + 16 * MAX_NODES
 _MAX_PIECE_ITEMS = 4 * MAX_NODES
 _MAX_PATH_CHARACTERS = 4096
+_COLUMN_TYPES = ("number", "text", "bool", "numbers", "texts", "bools")
 _MALFORMED = (
     msgpack.UnpackException,
     LookupError,
@@ -73,6 +76,14 @@ class _Writer:
         return data
 
 
+def _index_entry(layer: Layer) -> dict[str, object]:
+    tables = {
+        name: {"columns": table["columns"], "rows": len(table["rows"])}
+        for name, table in layer.tables.items()
+    }
+    return {"id": printable(layer.id), "documents": len(layer.documents), "tables": tables}
+
+
 def write_layers(layers: list[Layer], is_for_client: bool) -> bytes:
     files: dict[str, int] = {}
     pieces: list[object] = []
@@ -80,12 +91,12 @@ def write_layers(layers: list[Layer], is_for_client: bool) -> bytes:
         writer = _Writer(layer, files)
         for document in layer.documents:
             pieces += writer.pieces(document.data)
+        for table in layer.tables.values():
+            pieces += table["rows"].items()
     index = {
         "target": "client" if is_for_client else "server",
         "files": list(files),
-        "layers": [
-            {"id": printable(layer.id), "documents": len(layer.documents)} for layer in layers
-        ],
+        "layers": [_index_entry(layer) for layer in layers],
     }
     return b"".join(msgpack.packb(msgpack.packb(piece)) for piece in (index, *pieces))
 
@@ -93,6 +104,15 @@ def write_layers(layers: list[Layer], is_for_client: bool) -> bytes:
 def _expect(holds: bool, what: str) -> None:
     if not holds:
         raise damaged(f"it holds {what}")
+
+
+def _is_cell(cell: object, type: str) -> bool:
+    if isinstance(cell, list):
+        return type.endswith("s") and all(e is not None and _is_cell(e, type[:-1]) for e in cell)
+    if isinstance(cell, bool | str):
+        return type == ("bool" if isinstance(cell, bool) else "text")
+    is_number = isinstance(cell, int | float) and math.isfinite(cell)
+    return cell is None or (is_number and type == "number")
 
 
 class _Reader:
@@ -129,10 +149,27 @@ class _Reader:
     def _layer(self, entry: dict[str, Any], is_for_client: bool) -> Layer:
         layer = Layer(entry["id"], is_for_client=is_for_client)
         for _ in range(entry["documents"]):
-            document = identify(*self._document(), self._problems)
-            if document is not None:
-                layer.documents.append(document)
+            layer.add(*self._document(), self._problems)
+        for name, table in dict(entry["tables"]).items():
+            layer.tables[str(name)] = self._table(dict(table["columns"]), table["rows"])
         return layer
+
+    def _table(self, columns: dict[str, str], row_count: int) -> PlainTable:
+        is_typed = all(isinstance(n, str) and t in _COLUMN_TYPES for n, t in columns.items())
+        _expect(bool(columns) and is_typed, "a table with a bad column")
+        rows = {}
+        for _ in range(row_count):
+            id, cells = self._piece()
+            fits = all(_is_cell(*each) for each in zip(cells, columns.values(), strict=True))
+            _expect(isinstance(id, str) and isinstance(cells, list) and fits, "a bad row")
+            rows[id] = cells
+            self._spend(self._items)
+        return {"columns": columns, "rows": rows}
+
+    def _spend(self, nodes: int) -> None:
+        self._budget.nodes += nodes
+        if overrun := self._budget.overrun():
+            raise BundleError(overrun)
 
     def _piece(self) -> Any:
         self._items = 0
@@ -154,9 +191,7 @@ class _Reader:
         self._lines, self._nodes = iter(self._piece()), 0
         mark = self._mark()
         data = self._marked(plain, mark, 0)
-        self._budget.nodes += self._nodes
-        if overrun := self._budget.overrun():
-            raise BundleError(overrun)
+        self._spend(self._nodes)
         return data, mark
 
     def _mark(self) -> Mark:

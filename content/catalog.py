@@ -64,6 +64,14 @@ class Catalog:
         self.pack.definitions[ref] = definition
         self.marks[ref] = mark
 
+    def release(self) -> None:
+        """Documents and their sites refer back to this. Unlinked, they need no collector."""
+        self.tree_documents.clear()
+        self.last_checks.clear()
+        # One at a time, since freeing a large whole would hold up every other thread.
+        while self.documents:
+            self.documents.popitem()
+
     def visible(self, layer: int) -> list[Declared]:
         return self.layers[layer::-1]
 

@@ -90,7 +90,7 @@ class _Builder:
 
     def choice(self, name: str, key: str, schemes: Mapping[str, type[Scheme]]) -> Json:
         """A mapping whose `key` tells which scheme it follows."""
-        cases = []
+        cases: list[Json] = []
         for word, scheme in schemes.items():
             is_chosen = {f"^{_spellings(key)}$": {"pattern": f"^{_spellings(word)}$"}}
             then = self._define(f"{name}.{word if word.isidentifier() else len(cases)}", scheme)
@@ -139,7 +139,7 @@ class _Builder:
     def _described(self, field: Field[Any]) -> Json:
         shape = self._shape(field)
         # In this draft, nothing beside a `$ref` counts.
-        described = {"allOf": [shape]} if "$ref" in shape else dict(shape)
+        described: Json = {"allOf": [shape]} if "$ref" in shape else dict(shape)
         described["description"] = f"{field.help} Takes: {field.takes}.".strip()
         if field.default is not REQUIRED and field.default not in (None, "", [], {}):
             described["default"] = field.default

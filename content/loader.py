@@ -63,6 +63,7 @@ def load_layers(name: str, read: Callable[[Problems], list[Layer]]) -> Loaded:
     with collector_paused():
         layers = read(problems)
         catalog = compile_layers(layers, problems)
+        catalog.release()
     if problems.has_errors():
         raise ContentError(problems.in_order())
     # In a client bundle nearly everything is unused.

@@ -47,6 +47,13 @@ class Layer:
     tables: dict[str, PlainTable] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)  # its bound sheets and tables, even if missing
 
+    def add(self, data: object, mark: Mark, problems: Problems) -> None:
+        document = _identify(data, mark, problems)
+        if document is None:
+            problems.note_unread(text_of(data))
+        else:
+            self.documents.append(document)
+
     def portable(self, file: str) -> str:
         """A file's name with nothing of this machine in it, for bundles and digests."""
         if self.path is None or self.path.is_relative_to(_BUILT_IN):
@@ -161,13 +168,8 @@ def _read_file(path: Path, name: str, layer: Layer, problems: Problems, budget: 
                 zip(data, data.marks, strict=True) if isinstance(data, Seq) else [(data, mark)]
             )
             for entry, entry_mark in entries:
-                if entry is None or _is_json_schema(entry):
-                    continue
-                document = identify(entry, entry_mark, problems)
-                if document is None:
-                    problems.note_unread(text_of(entry))
-                else:
-                    layer.documents.append(document)
+                if entry is not None and not _is_json_schema(entry):
+                    layer.add(entry, entry_mark, problems)
     except Unreadable as error:
         problems.error(error.mark, str(error))
         problems.note_unread(error.text)
@@ -179,7 +181,7 @@ def _is_json_schema(data: object) -> bool:
     return isinstance(data, Map) and "//json-schema.org/" in str(data.get("$schema"))
 
 
-def identify(data: object, mark: Mark, problems: Problems) -> Document | None:
+def _identify(data: object, mark: Mark, problems: Problems) -> Document | None:
     if not isinstance(data, Map):
         problems.error(mark, f"a document is a mapping with `kind` and `id`, not {shown(data)}")
         return None

@@ -7,7 +7,6 @@ import gc
 import signal
 import sys
 from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 import structlog
@@ -91,8 +90,12 @@ class Server:
         from ops.watch import PackWatcher, Reloads
 
         reloads = Reloads(self._pack_hash, self._use_pack, self._metrics.reloaded)
-        on_reload = partial(asyncio.get_running_loop().call_soon_threadsafe, reloads.take)
-        self._watcher = PackWatcher(self._settings.pack, on_reload, lambda: not self.lobby.rooms)
+        loop = asyncio.get_running_loop()
+        self._watcher = PackWatcher(
+            self._settings.pack,
+            on_reload=lambda reload: loop.call_soon_threadsafe(reloads.take, reload),
+            is_idle=lambda: not self.lobby.rooms,
+        )
         self._watcher.start()
 
     def _use_pack(self, pack: Pack) -> None:

@@ -80,6 +80,8 @@ def look_up(name: str, site: Site) -> Typed:
     site.excuse(name)
     if name in _ROLE_HINTS:
         site.refuse(f"there is no `{name}` here: {_ROLE_HINTS[name]}")
+    if site.catalog.shared_keys(name, site.owner.layer, of_level=False):
+        site.refuse(f"{name!r} is a unit key, and no unit holds this tree: write UNIT.{name}")
     if name == "event":
         site.refuse("there is no `event` here: read it under `on_event`, or after `wait_event`")
     if fold(name) in ("nan", "inf", "infinity"):
@@ -92,6 +94,8 @@ def look_up_key(name: str, site: Site, to_write: bool) -> Key:
     found = _find(name, site)
     if found is None:
         site.excuse(name)
+        if site.catalog.shared_keys(name, site.owner.layer, of_level=False):
+            site.refuse(f"{name!r} is a unit key, and no unit holds this tree")
         site.refuse(f"key {name!r} is not declared in a blackboard{suggestion(name, _known(site))}")
     if not isinstance(found[0].expr, Key) or (to_write and not found[1]):
         site.refuse(f"{name!r} is not a blackboard key")

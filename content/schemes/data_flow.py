@@ -85,6 +85,7 @@ def values_for(fields: dict[str, str], what: str, data: object, site: Site) -> d
     for name, value, at in given:
         try:
             if name not in fields:
+                at.excuse(name)
                 at.refuse(f"{what} has no {name!r}{suggestion(name, fields)}")
             values[name] = (
                 Constant(None) if value is None else compile_written(value, fields[name], at)

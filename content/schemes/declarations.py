@@ -59,6 +59,8 @@ class Keys(Declarations):
 
     def declare(self, data: object, site: Site) -> tuple[str, object]:
         if not isinstance(data, Map) or (key := data.spelling("type")) is None:
+            if isinstance(data, Map) and not any(map(data.spelling, "xyz")):
+                site.refuse("this key needs a `type`, as in {type: unit}")
             type = types.type_of_plain(data, site, pair_is="point")
             return type, types.plain_value(data, type, site)
         for other in data:

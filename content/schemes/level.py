@@ -5,7 +5,7 @@ from __future__ import annotations
 from content.expressions import lookup
 from content.names import Binding
 from content.problems import Broken
-from content.reading.data import Map
+from content.reading.data import Map, text_of
 from content.schemes.declarations import Keys
 from content.schemes.documents import Description, DocumentScheme, RootTree
 from content.schemes.fields import (
@@ -157,6 +157,8 @@ class Stage(DocumentScheme):
                 if name in self.level_keys:
                     self.site.error(f"{name!r} is both a unit and a key", units.key_marks[name])
                 self.level_keys[name] = LevelKey(name, "unit", None)
+        elif units is not None:
+            self.site.catalog.problems.note_unread(text_of(units))
         for key in self.level_keys.values():
             self.value_names.bind_key(key, writable=True)
 

@@ -144,13 +144,16 @@ class Scheme:
 
     def export_fields(self, early: bool = False) -> None:
         for folded, field in self.fields.items():
-            if field.is_early == early:
-                try:
-                    setattr(self, field.attribute, self._export(field, self._keys.get(folded)))
-                except Broken:
-                    self.is_whole = False
-                    if early:
-                        self.site.catalog.problems.note_unread(text_of(self.written(field.name)))
+            if field.is_early != early:
+                continue
+            key = self._keys.get(folded)
+            try:
+                is_absent = key is None and field.default is None and not self.misspelt
+                setattr(self, field.attribute, None if is_absent else self._export(field, key))
+            except Broken:
+                self.is_whole = False
+                if early:
+                    self.site.catalog.problems.note_unread(text_of(self.written(field.name)))
 
     def _export(self, field: Field[Any], key: str | None) -> object:
         data = None if key is None else self.data[key]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +20,11 @@ def check(
 ) -> None:
     """Report every fault in a pack, with its file, line and column."""
     from content import check_pack
+    from content.loader import collector_paused
 
-    problems = check_pack(pack)
+    with collector_paused():
+        problems = check_pack(pack)
+        gc.freeze()  # the process ends here, so no garbage need be looked for
     for problem in problems:
         print(problem)
     errors = sum(problem.severity == "error" for problem in problems)

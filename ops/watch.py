@@ -1,0 +1,211 @@
+"""`serve --watch`: loading the pack again when its files change, beside the running matches."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import structlog
+import watchfiles
+
+from content.bundle import bundle_of
+from content.loader import CLIENT_ONLY, collector_paused, load_layers
+from content.problems import ContentError, Problems
+from content.sources import SUFFIXES, Layer, content_files, locate, read_layers
+from sim import Pack
+
+_QUIET_MS = 100  # an editor's save is several changes in a row
+# Events are lost on network drives and in some containers, and when a folder is swapped.
+_POLL_MS = 2000
+_SWITCH_INTERVAL_S = 0.0002
+_ERRORS_LOGGED = 20
+_LOADS_BETWEEN_COLLECTIONS = 16
+
+Stamps = dict[Path, tuple[int, int, int, int] | None]
+
+
+@dataclass
+class Reload:
+    """What one load gave: a pack and its hash, or errors."""
+
+    pack: Pack | None = None
+    hash: str = ""
+    errors: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+def _stamps(sources: set[Path]) -> Stamps:
+    stamps: Stamps = {}
+    for source in sources:
+        for file in content_files(source) if os.path.isdir(source) else [source]:
+            try:
+                stat = file.stat()
+                stamps[file] = (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+            except (OSError, ValueError):
+                stamps[file] = None
+    return stamps
+
+
+def _sources_of(layers: list[Layer]) -> set[Path]:
+    sources = set()
+    for layer in layers:
+        if layer.path is not None:
+            sources |= {layer.path, *layer.files}
+            if layer.extends is not None:  # it may be a bundle, or missing
+                beside = layer.path if os.path.isdir(layer.path) else layer.path.parent
+                sources.add(locate(layer.extends[0], beside))
+    return sources
+
+
+@contextmanager
+def _giving_way() -> Iterator[None]:
+    """Keep a load from holding up the thread that runs the ticks."""
+    usual = sys.getswitchinterval()
+    # That thread waits this long for the interpreter, after each of its system calls.
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    try:
+        with collector_paused():
+            yield
+            # A collection that walked all the new objects would stop every thread meanwhile.
+            gc.freeze()
+    finally:
+        sys.setswitchinterval(usual)
+
+
+class PackWatcher:
+    """Watches and loads on a thread of its own.
+
+    The first load comes at once. It finds the pack's files, and any change since the server's own.
+    """
+
+    def __init__(
+        self, pack: str, on_reload: Callable[[Reload], object], is_idle: Callable[[], bool]
+    ) -> None:
+        self._pack = pack
+        self._on_reload = on_reload
+        self._is_idle = is_idle
+        self._sources = {locate(pack)}
+        self._uncollected_loads = 0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="pack watcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Waits for a load that is under way."""
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            self._collect_if_due()
+            before = _stamps(self._sources)
+            with _giving_way():
+                reload = self._load()
+            self._uncollected_loads += 1
+            # Files that changed meanwhile, or were not known before, may have been read half saved.
+            if _stamps(self._sources) == before:
+                self._on_reload(reload)
+                del reload
+                self._wait_for_change(before)
+            else:
+                self._stopping.wait(_QUIET_MS / 1000)
+
+    def _load(self) -> Reload:
+        started = time.perf_counter()
+        layers: list[Layer] = []
+
+        def read(problems: Problems) -> list[Layer]:
+            layers.extend(read_layers(self._pack, problems))
+            self._sources = {locate(self._pack), *_sources_of(layers)}
+            return layers
+
+        try:
+            loaded = load_layers(self._pack, read)
+            if loaded.is_for_client:
+                return Reload(errors=[f"cannot use {self._pack!r}: {CLIENT_ONLY}"])
+            hash = bundle_of(loaded).hash
+        except ContentError as error:
+            return Reload(errors=str(error).splitlines())
+        except Exception as error:  # from a plug-in, say: the next save must still be seen
+            structlog.get_logger().exception("loading the pack failed")
+            return Reload(errors=[repr(error)])
+        finally:
+            for layer in layers:
+                while layer.documents:  # freed all at once, they would hold up the ticks
+                    layer.documents.pop()
+        return Reload(loaded.pack, hash, seconds=time.perf_counter() - started)
+
+    def _wait_for_change(self, stamps: Stamps) -> None:
+        for _ in self._wake_ups(stamps):
+            if _stamps(self._sources) != stamps:
+                return
+            self._collect_if_due()
+
+    def _wake_ups(self, stamps: Stamps) -> Iterator[object]:
+        """Only hints: the stamps tell whether anything has changed."""
+        names = {file.name for file in stamps}
+        # Not recursive, since a single file's folder may hold anything.
+        folders = {file.parent for file in stamps if os.path.isdir(file.parent)}
+        try:
+            yield from watchfiles.watch(
+                *folders,
+                watch_filter=lambda _, path: (
+                    path.lower().endswith(SUFFIXES) or os.path.basename(path) in names
+                ),
+                step=_QUIET_MS,
+                stop_event=self._stopping,
+                rust_timeout=_POLL_MS,
+                yield_on_timeout=True,
+                recursive=False,
+            )
+        except (OSError, RuntimeError, ValueError) as error:
+            structlog.get_logger().warning("polling the pack's files", reason=str(error))
+        while not self._stopping.wait(_POLL_MS / 1000):
+            yield None
+
+    def _collect_if_due(self) -> None:
+        """Old packs go only in a full collection, which waits for a moment with no match."""
+        loads = self._uncollected_loads
+        if loads >= _LOADS_BETWEEN_COLLECTIONS or (loads and self._is_idle()):
+            self._uncollected_loads = 0
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+
+
+class Reloads:
+    """Acts on each reload, on the event loop."""
+
+    def __init__(
+        self, hash: str, use: Callable[[Pack], None], count: Callable[[str], None]
+    ) -> None:
+        self._hash = hash
+        self._use = use
+        self._count = count
+        self._is_broken = False
+
+    def take(self, reload: Reload) -> None:
+        log = structlog.get_logger()
+        if reload.pack is None:
+            errors = reload.errors
+            log.error("pack reload failed", count=len(errors), errors=errors[:_ERRORS_LOGGED])
+            self._count("failed")
+        elif reload.hash != self._hash:
+            self._hash = reload.hash
+            self._use(reload.pack)
+            facts = {"pack": reload.pack.id, "hash": reload.hash}
+            log.info("pack reloaded", **facts, seconds=round(reload.seconds, 3))
+            self._count("applied")
+        elif self._is_broken:
+            log.info("pack mended", pack=reload.pack.id, hash=reload.hash)
+            self._count("mended")
+        self._is_broken = reload.pack is None
