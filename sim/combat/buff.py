@@ -154,7 +154,11 @@ class Buff(Scope):
         self.start_tree(definition.on_removed)
 
     def start_tree(self, definition: TreeDefinition | None) -> Tree | None:
-        return None if definition is None else self.unit().trees.start(definition, self)
+        if definition is None:
+            return None
+        unit = self.unit()
+        # The level takes the `on_removed` of a unit that is leaving the map.
+        return (self.match.trees if unit.gone else unit.trees).start(definition, self)
 
     def synced_values(self) -> list[object]:
         """The fields of `buff_added` and `buff_stacked`."""

@@ -66,6 +66,8 @@ class Deaths:
             for unit in batch:
                 if not (unit.alive or unit.keeps_corpse or unit in self.pending):
                     match.roster.remove(unit)
+            # A removal has reactions too, and a death among them must not wait for the next tick.
+            match.cascade.drain()
         match.cascade.settle()
 
     def _conclude(self, unit: Unit) -> None:

@@ -99,10 +99,13 @@ class Projectile(Body):
             if self.strike is not None and self.owner is not None:
                 self.strike.land(self.owner, victim)
             self.report_hits([victim])
-            self.match.cascade.settle()
+            # Not `settle`: hits that bring on more hits must count towards one cap.
+            self.match.cascade.drain()
+            if self.is_spent() or self.strike is not None:
+                self.despawn()
             if course != self._courses or self.gone:
                 return False
-            if self.is_spent() or victim is self.homing:
+            if victim is self.homing:
                 self.despawn()
                 return False
 

@@ -83,6 +83,9 @@ class Skill(Scope):
             self._passive.loops = True
             self._passive.survives_death = True
         for each in definition.passive_buffs:
+            held = unit.buffs.find(each, unit)
+            if held is not None and held.innate:
+                continue  # It is another skill's or an item's, and must not end with this one.
             buff = apply_buff(self, unit, each, innate=True)
             if buff is not None:
                 self._passive_buffs.append(buff)

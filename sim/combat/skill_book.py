@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, ClassVar, cast, final
 
 from sim.combat.cast import Cast
 from sim.combat.skill import Skill
-from sim.combat.skill_definition import INTERRUPT_CAST, LOCKS_CAST, SLOTS, SkillDefinition
+from sim.combat.skill_definition import (
+    INTERRUPT_CAST,
+    INTERRUPT_MOVE,
+    LOCKS_ATTACK,
+    LOCKS_CAST,
+    LOCKS_MOVE,
+    SLOTS,
+    SkillDefinition,
+)
 from sim.commands import BAD_TARGET, BUSY, CANNOT_LEARN, DEAD, DISABLED, NOT_LEARNED, OUT_OF_RANGE
 from sim.core.cascade import Task
 from sim.core.geometry import Point, distance, shifted
@@ -39,6 +47,8 @@ class CastOrder(State):
 
 @final
 class SkillBook(Task):
+    UNSAVED: ClassVar[tuple[str, ...]] = ("is_borrowing",)
+
     def __init__(self, match: Match) -> None:
         self.match = match
         self.unit: Unit | None = None
@@ -48,6 +58,8 @@ class SkillBook(Task):
         self.casts: list[Cast] = []
         self.buffered: CastOrder | None = None
         self.approaching: CastOrder | None = None
+        # True only while a `borrow` grants its skills, whose passive buffs could recurse into it.
+        self.is_borrowing = False
 
     def equip(self, placement: Placement) -> None:
         if placement.starting_rank == 0:
@@ -197,6 +209,10 @@ class SkillBook(Task):
         unit = skill.unit()
         definition = skill.definition
         self.interrupt(INTERRUPT_CAST)
+        if definition.interrupted_by & INTERRUPT_MOVE != 0:
+            # An order from before would go on through a channel that a new one breaks.
+            if definition.locks & LOCKS_MOVE == 0 or definition.locks & LOCKS_ATTACK == 0:
+                unit.orders.stop()
         skill.commit()
         unit.face(aim)
         begun = Cast(self.match)

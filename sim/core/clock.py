@@ -19,12 +19,13 @@ EXPIRY: Final = 2
 RANKS: Final = 3
 
 _FLOAT_NOISE: Final = 1e-9
+_LONGEST: Final = 1e15  # ticks; a walk at a speed near 0 must still fit in a snapshot
 _CANCELLED_BEFORE_SWEEP: Final = 256
 
 
 def whole_ticks(ticks: float) -> int:
     """Round up, but not for the noise in a product such as 0.1 * 30."""
-    return math.ceil(ticks - _FLOAT_NOISE) if ticks > 0.0 else 0
+    return math.ceil(min(ticks, _LONGEST) - _FLOAT_NOISE) if ticks > 0.0 else 0
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)

@@ -92,6 +92,7 @@ class Orders(State):
         target doesn't start it again.
         """
         if self.ticket is ticket:
+            cast("Unit", self.unit).skills.approaching = None
             self.ticket = None
             self.kind = IDLE
             self.waypoints = []

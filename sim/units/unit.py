@@ -48,6 +48,11 @@ _LIFETIME: Final = "lifetime"
 _LONG_AGO: Final = -1_000_000_000
 
 
+def _in_range(stat: float) -> float:
+    """Expressions read stats unchecked, so two buffs could otherwise feed one up to infinity."""
+    return stat if -MAX_NUMBER <= stat <= MAX_NUMBER else MAX_NUMBER if stat > 0.0 else -MAX_NUMBER
+
+
 @final
 class Unit(Entity):
     UNSAVED: ClassVar[tuple[str, ...]] = (*ENTITY_CACHES, "stats", "resources", "cell", "sight")
@@ -145,12 +150,12 @@ class Unit(Entity):
 
     def total_stats(self, sheet: StatSheet) -> list[float]:
         stats = [
-            (self.base_stat(index) + sheet.add[index]) * (1.0 + sheet.percent[index])
+            _in_range((self.base_stat(index) + sheet.add[index]) * (1.0 + sheet.percent[index]))
             for index in range(len(sheet.add))
         ]
         slow = 0.0 if sheet.states & UNSTOPPABLE != 0 else sheet.slow
         stats[MOVE_SPEED] = max(0.0, stats[MOVE_SPEED] * (1.0 - slow))
-        stats[MAX_HEALTH] = min(max(1.0, stats[MAX_HEALTH]), MAX_NUMBER)
+        stats[MAX_HEALTH] = max(1.0, stats[MAX_HEALTH])
         return stats
 
     def recompute(self) -> None:

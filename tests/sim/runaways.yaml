@@ -77,3 +77,20 @@ tree:
   type: repeater
   is_infinite_loop: true
   child: {type: selector, children: [{type: wait, ms: 1 / zero}, {type: log, message: went on}]}
+---
+kind: level
+id: hydra
+units: {a: {unit: dummy, team: 2}}
+tree:
+  type: spawn_projectile
+  from: [0, 0]
+  toward: [100, 0]
+  speed: 100
+  range: 100
+  max_hits: 0
+  on_hit:
+    type: sequence
+    children:
+      - {type: despawn, target: target}
+      - {type: spawn_units, unit: dummy, team: 2, at: [0, 0]}
+      - {type: for_each, in: "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]", of: numbers, child: {type: for_each, in: "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]", of: numbers, child: {type: fail}}}

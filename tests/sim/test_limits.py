@@ -19,6 +19,7 @@ RUNAWAYS = Path(__file__).with_name("runaways.yaml").read_text()
         ("plague", "MAX_UNITS", "unit:germ/ai/children/0"),
         ("chain", "MAX_COLLIDER_ROUNDS", "level:chain/tree/children/0/child"),
         ("backlog", "MAX_EVENT_BACKLOG", "level:backlog/tree/children/0"),
+        ("hydra", "MAX_CASCADE", "level:hydra/tree/on_hit"),
         ("phoenix", "MAX_CASCADE", "level:phoenix/tree/children/0"),
     ],
 )

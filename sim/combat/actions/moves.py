@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sim.combat.actions.vitals import Targeted
-from sim.combat.damage import skill_hit_is_cancelled
 from sim.combat.skill_definition import INTERRUPT_DISPLACED
 from sim.core.geometry import Point, direction, distance, shifted
 from sim.expressions.base import Expr
@@ -87,9 +86,8 @@ class Throw(Targeted):
             return
         landing = self.landing(tree, unit, unit.catch_up())
         ms = self.ms.number(tree)
-        if not skill_hit_is_cancelled(tree, unit):
-            unit.skills.interrupt(INTERRUPT_DISPLACED)
-            displace(unit, KNOCK, landing, ms, False)
+        unit.skills.interrupt(INTERRUPT_DISPLACED)
+        displace(unit, KNOCK, landing, ms, False)
 
 
 class Knock(Throw):

@@ -171,7 +171,7 @@ class ChangeProjectile(Action):
             shot.home_on(self.target.unit(tree))
         elif self.toward is not None:
             shot.fly_toward(self.toward.point(tree))
-        if self.take_over:
+        if self.take_over and (shot.team != tree.team() or shot.owner is not tree.caster):
             shot.team = tree.team()
             shot.owner = tree.caster
             shot.hit_ids = []

@@ -27,9 +27,12 @@ class Targeted(Action):
 
     def act(self, tree: Tree) -> None:
         for unit in self.target.units(tree):
-            if not unit.gone:
+            if not (unit.gone or self.is_warded_off(tree, unit)):
                 tree.slots[self.each.slot] = unit
                 self.act_on(tree, unit)
+
+    def is_warded_off(self, tree: Tree, unit: Unit) -> bool:
+        return unit.alive and skill_hit_is_cancelled(tree, unit)
 
     def act_on(self, tree: Tree, unit: Unit) -> None:
         raise NotImplementedError
@@ -57,8 +60,7 @@ class Damage(Targeted):
     def act_on(self, tree: Tree, unit: Unit) -> None:
         amount = self.amount.number(tree)
         source = tree.caster if self.source is None else self.source.optional_unit(tree)
-        if unit.alive and not skill_hit_is_cancelled(tree, unit):
-            deal_damage(blow_from(tree, source, unit, amount, self.school, self.tags))
+        deal_damage(blow_from(tree, source, unit, amount, self.school, self.tags))
 
 
 class Heal(Targeted):
@@ -104,8 +106,7 @@ class AddBuff(Targeted):
             (cast(SlotKey, argument.key).slot, argument.value.value(tree))
             for argument in self.arguments
         ]
-        if not skill_hit_is_cancelled(tree, unit):
-            apply_buff(tree, unit, self.buff, stacks, duration_ms, arguments)
+        apply_buff(tree, unit, self.buff, stacks, duration_ms, arguments)
 
 
 class RemoveBuff(Targeted):
@@ -121,6 +122,10 @@ class RemoveBuff(Targeted):
         self.buff = buff
         self.caster = caster
         self.stacks = stacks
+
+    def is_warded_off(self, tree: Tree, unit: Unit) -> bool:
+        """A skill that takes back its own mark doesn't hit."""
+        return self.buff.skill is not tree.skill and super().is_warded_off(tree, unit)
 
     def act_on(self, tree: Tree, unit: Unit) -> None:
         caster = None if self.caster is None else self.caster.unit(tree)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 from sim.combat.blow import OF_DAMAGE, Blow
 from sim.combat.buff import Buff
 from sim.combat.buff_definition import BuffDefinition, Effect
+from sim.core.errors import ContentFault
 from sim.expressions.base import Expr
 from sim.units.entity import STATS_CHANGED
 from sim.units.stats import CONTROL, STATES, StatSheet
@@ -117,6 +118,9 @@ class Borrow(Effect):
     def on_added(self, buff: Buff) -> None:
         unit = buff.unit()
         source = self.source.unit(buff)
+        if unit.skills.is_borrowing:
+            raise ContentFault("a borrowed skill's passive buff cannot borrow in turn")
+        unit.skills.is_borrowing = True
         granted: list[Skill] = []
         for slot in self.slots:
             theirs = source.skills.own(slot)
@@ -124,6 +128,7 @@ class Borrow(Effect):
                 skill = unit.skills.grant(slot, theirs.definition, theirs.rank)
                 skill.free = self.free
                 granted.append(skill)
+        unit.skills.is_borrowing = False
         buff.slots[self.granted_slot] = granted
         if self.base_stats:
             names = buff.match.pack.stats.names
