@@ -6,6 +6,7 @@ from content.catalog import Catalog
 from sim.combat.actions.ai import CastSkill, Stop
 from sim.level.event import LevelAction, TickEvent
 from sim.trees import composites, conditions, decorators, leaves, messages
+from sim.trees.blackboard import LevelKey, SlotKey, UnitKey
 from sim.trees.node import FAILURE, SUCCESS, Node
 from sim.trees.repeater import Repeater
 from sim.trees.timeline import Timeline
@@ -38,6 +39,10 @@ def check_trees(catalog: Catalog) -> None:
         for node in reversed(tree.nodes):
             if isinstance(node, conditions.Condition):
                 _check_stops(node, catalog)
+                if node.stops != "none" and is_own:
+                    _check_waking(node, catalog)
+            elif isinstance(node, conditions.WaitFor) and is_own:
+                _check_waking(node, catalog)
             elif isinstance(node, decorators.Service):
                 _check_service(node, catalog)
             elif isinstance(node, LevelAction) and node.type_name == "end_match":
@@ -54,6 +59,13 @@ def _check_stops(node: conditions.Condition, catalog: Catalog) -> None:
         catalog.problems.error(mark, f"under `parallel`, `stops` is {allowed}, not {node.stops}")
     if isinstance(node.composite, Timeline):
         catalog.problems.error(mark, f"in a clip, `stops` is none or self, not {node.stops}")
+
+
+def _check_waking(node: conditions.Condition | conditions.WaitFor, catalog: Catalog) -> None:
+    watched = any(isinstance(key, SlotKey | UnitKey | LevelKey) for key in node.test.reads or [])
+    if node.every_ms is None and not watched:
+        message = "this test reads no watched key, so it is never tried again; add `every_ms`"
+        catalog.problems.warning(catalog.marks[node.ref], message)
 
 
 def _check_service(service: decorators.Service, catalog: Catalog) -> None:
