@@ -90,8 +90,9 @@ def test_its_fields_are_checked_like_any_others(site, tmp_path):
     assert "did you mean 'swap_places'?" in said
 
 
-def test_it_appears_in_the_reference(site):
-    status, said = tickwood("reference", site=site)
+@pytest.mark.parametrize("command", ["reference", "schema"])
+def test_it_appears_in(command, site):
+    status, said = tickwood(command, site=site)
     assert status == 0
     for help in ("Magic damage for each bolt.", "Has two units change places.", "each stronger"):
         assert help in said
