@@ -58,8 +58,9 @@ class Roster(State):
         unit.skills.equip(placement)
         for buff in definition.buffs:
             apply_buff(unit.own_scope(), unit, buff, innate=True)
-        unit.refill()
-        if placement.health is not None:
+        if unit.alive:  # Its own buffs may have killed it.
+            unit.refill()
+        if unit.alive and placement.health is not None:
             unit.set_health(placement.health)
         for name, amount in placement.resources.items():
             unit.set_resource(match.pack.stats.resource_index[name], amount)

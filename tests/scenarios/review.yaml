@@ -266,3 +266,56 @@ units: {hero: {unit: dummy, stats: {move_speed: 1e-310}}}
 steps:
   - {at_ms: 0, unit: hero, move: [1000, 0]}
   - {at_ms: 100, expect: hero.x < 1}
+---
+kind: buff
+id: review_mirror
+effects:
+  - type: intercept
+    scale: 0.5
+    tree: {type: damage, target: target, amount: 10, school: pure, source: holder}
+---
+kind: scenario
+id: two_intercepts_that_strike_back_do_not_loop
+units:
+  a: {unit: dummy}
+  b: {unit: dummy, team: 2, at: [300, 0]}
+steps:
+  - {at_ms: 0, do: {type: add_buff, target: [a, b], buff: review_mirror}}
+  - {at_ms: 0, unit: a, do: {type: damage, target: b, amount: 100}}
+  - {at_ms: 100, expect: [a.health == 1995, b.health == 1950]}
+---
+kind: buff
+id: review_fragile
+effects:
+  - {type: damage, amount: 5000}
+---
+kind: unit
+id: review_doomed
+stats: {max_health: 100}
+keeps_corpse: true
+buffs: [review_fragile]
+---
+kind: scenario
+id: a_unit_that_its_own_buff_kills_at_spawn_has_no_health
+units: {a: {unit: review_doomed}}
+steps:
+  - {at_ms: 100, expect: not a.alive and a.health == 0}
+---
+kind: buff
+id: review_form
+blackboard: {s: {type: unit}}
+effects: [{type: borrow, source: s, base_stats: true}]
+---
+kind: buff
+id: review_other_form
+blackboard: {s: {type: unit}}
+effects: [{type: borrow, source: s, base_stats: true}]
+---
+kind: scenario
+id: the_end_of_one_borrowed_form_leaves_another_on
+units: {a: {unit: dummy}, r: {unit: reaver}, m: {unit: marksman}}
+steps:
+  - {at_ms: 0, do: {type: add_buff, target: a, buff: review_form, duration_ms: 200, with: {s: r}}}
+  - {at_ms: 100, do: {type: add_buff, target: a, buff: review_other_form, duration_ms: 2000, with: {s: m}}}
+  - {at_ms: 500, expect: a.max_health == 580}
+  - {at_ms: 2100, expect: a.max_health == 2000}

@@ -14,6 +14,7 @@ from sim.units.stats import CONTROL, STATES, StatSheet
 
 if TYPE_CHECKING:
     from sim.combat.skill import Skill
+    from sim.units.definition import UnitDefinition
     from sim.units.unit import Unit
 
 
@@ -111,9 +112,13 @@ class Borrow(Effect):
         self.base_stats = base_stats
         self.free = free
         self.granted_slot = 0
+        self.form_slot = 0
+        self.base_slot = 0
 
     def link(self, definition: BuffDefinition) -> None:
         self.granted_slot = definition.reserve(self, "granted")
+        self.form_slot = definition.reserve(self, "form")
+        self.base_slot = definition.reserve(self, "base")
 
     def on_added(self, buff: Buff) -> None:
         unit = buff.unit()
@@ -137,8 +142,9 @@ class Borrow(Effect):
             for resource in buff.match.pack.stats.resources:
                 for index in (resource.max_stat, resource.regen_stat):
                     base[names[index]] = unit.base_stat(index)
-            unit.form = source.definition
-            _change_base(unit, base)
+            buff.slots[self.form_slot] = source.definition
+            buff.slots[self.base_slot] = base
+            _take_newest_form(unit)
 
     def on_removed(self, buff: Buff) -> None:
         unit = buff.unit()
@@ -149,13 +155,18 @@ class Borrow(Effect):
         for skill in cast("list[Skill]", granted):
             unit.skills.revoke(skill, True)
         if self.base_stats:
-            unit.form = unit.definition
-            _change_base(unit, None)
+            _take_newest_form(unit)
 
 
-def _change_base(unit: Unit, base: dict[str, float] | None) -> None:
+def _take_newest_form(unit: Unit) -> None:
     share = unit.health / unit.max_health()
-    unit.borrowed_base = base
+    unit.form = unit.definition
+    unit.borrowed_base = None
+    for buff in unit.buffs.live:
+        for effect in buff.definition.effects:
+            if isinstance(effect, Borrow) and buff.slots[effect.form_slot] is not None:
+                unit.form = cast("UnitDefinition", buff.slots[effect.form_slot])
+                unit.borrowed_base = cast("dict[str, float]", buff.slots[effect.base_slot])
     unit.touch(STATS_CHANGED)
     unit.recompute()
     unit.set_health(share * unit.max_health())

@@ -67,7 +67,9 @@ class Reaction(Effect):
             if passes:
                 if blow is not None:
                     self.alter(buff, blow)
-                self._react(buff, signal)
+                # Two intercepts that strike back would loop, unless each answer uses up a stack.
+                if blow is None or self.consume or not signal.is_reaction:
+                    self._react(buff, signal)
         finally:
             buff.slots[self.payload.slot] = None
         return passes
