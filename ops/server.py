@@ -19,6 +19,7 @@ from net.rooms.lobby import Lobby
 from net.rooms.room import Room
 from net.rooms.ticker import Ticker
 from ops.metrics import PrometheusMetrics
+from ops.recording.folder import DataFolder, FolderError
 from ops.settings import Settings
 from sim import COMPILED, Pack
 
@@ -50,9 +51,14 @@ class Server:
         self._watcher: PackWatcher | None = None
         self._demo_level = demo_level(pack) if settings.demo else None
         self._demo: Room | None = None
+        try:
+            self.folder = DataFolder(settings.data_dir, settings.port)
+        except FolderError as error:
+            raise StartError(str(error)) from None
         self._metrics = PrometheusMetrics(pack)
         ticker = Ticker(asyncio.get_running_loop(), self._metrics, settings.max_catch_up_s)
         self.lobby = Lobby(pack, limits=settings, metrics=self._metrics, ticker=ticker)
+        self.lobby.pack_hash = pack_hash
         self._metrics.watch(self.lobby.census)
         self._api = Api(self.lobby, is_local=is_loopback(settings.host))
         self._api.app.router.add_get("/metrics", self._scrape)
@@ -69,6 +75,7 @@ class Server:
             await web.TCPSite(self._runner, host, port, backlog=1024).start()
         except (OSError, UnicodeError) as error:
             await self._runner.cleanup()
+            self.folder.close()
             raise StartError(f"cannot listen on {host} port {port}: {error}") from None
         self._repeat(self.lobby.sweep, _SWEEP_EVERY_S)
         if self._demo_level is not None:
@@ -85,6 +92,7 @@ class Server:
         await self._runner.cleanup()
         if self._watcher is not None:
             await asyncio.to_thread(self._watcher.stop)
+        self.folder.close()
 
     def _watch(self) -> None:
         from ops.watch import PackWatcher, Reloads
@@ -118,6 +126,8 @@ class Server:
         is_running = self._demo is not None and self._demo.result is None
         if self._demo_level is not None and not is_running and self.lobby.refusal() is None:
             self._demo = self.lobby.create(self._demo_level, bots=True)
+            self._demo.is_demo = True
+            self._demo.state_changed()
 
     async def _scrape(self, request: web.Request) -> web.Response:
         body = generate_latest(self._metrics.registry)

@@ -33,8 +33,11 @@ class Api:
         )
 
     async def shut_down(self) -> None:
-        """End every match, and see its clients off."""
+        """Stop every match, and see its clients off."""
+        rooms = list(self._lobby.rooms.values())
         self._lobby.shut_down()
+        for room in rooms:
+            await room.written()  # its last frames wait for that
         await self._sockets.close_all(CLOSE_GOING_AWAY)
 
     async def _home(self, request: web.Request) -> web.Response:

@@ -98,6 +98,7 @@ class MatchRoutes:
         room = self._lobby.create(
             body.level, seed=body.seed, bots=body.bots, tick_rate=body.tick_rate, params=body.params
         )
+        await room.written()
         headers = {"Location": f"/v1/matches/{room.id}"}
         return web.json_response(self._described(room.id), status=201, headers=headers)
 
@@ -119,7 +120,9 @@ class MatchRoutes:
     async def _end(self, request: web.Request) -> web.Response:
         id = request.match_info["id"]
         if id not in self._lobby.ended:
-            self._running(id).end("deleted")
+            room = self._running(id)
+            room.end("deleted")
+            await room.written()
         return web.json_response(self._described(id))
 
     async def _seat(self, request: web.Request) -> web.Response:
@@ -132,6 +135,7 @@ class MatchRoutes:
             token, ticket = room.seat_spectator(body.name)
         else:
             raise RefusedError(400, "bad_field", "a spectator has no team and no hero")
+        await room.written()
         seat = ticket.seat
         answer = {
             "url": f"ws://{request.host}/play/{room.id}",

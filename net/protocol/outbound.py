@@ -12,6 +12,7 @@ CLOSE_GOING_AWAY = 1001
 CLOSE_CODES = {
     "frame_too_large": 1009,
     "internal_error": 1011,
+    "restarting": 1012,
     "hello_timeout": 4000,
     "bad_hello": 4001,
     "bad_token": 4002,

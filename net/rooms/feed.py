@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from net.limits import Limits
 from net.mirror.resolver import CueResolver
+from net.rooms.gate import Gate, GatedLink
 from net.rooms.link import Link
 from net.sync.publisher import Publisher, Viewer
 from sim.level.seats import Seat
@@ -11,9 +12,16 @@ from sim.level.seats import Seat
 
 class Feed:
     def __init__(
-        self, link: Link, seat: Seat | None, publisher: Publisher, limits: Limits, cues: bool
+        self,
+        link: Link,
+        seat: Seat | None,
+        publisher: Publisher,
+        limits: Limits,
+        cues: bool,
+        gate: Gate,
     ) -> None:
         self.link = link
+        self.gated = GatedLink(link, gate)  # for whatever shows the match
         self.is_lagging = False
         self._seat = seat
         self._publisher = publisher
@@ -43,7 +51,7 @@ class Feed:
             self._acked = viewer.sent_tick
         if self._resolver is not None:
             frame = self._resolver.add_cues(frame, self._publisher.match.clock.now)
-        if frame and self.link.send(frame) > self._max_backlog:
+        if frame and self.gated.send(frame) > self._max_backlog:
             self._pause()
         return len(frame)
 

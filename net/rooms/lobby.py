@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from net.limits import Limits
 from net.rooms.errors import RefusedError
 from net.rooms.metrics import Census, Metrics
+from net.rooms.recording import Recorder, ResultKeeper
 from net.rooms.room import SHUTDOWN, Room
 from net.rooms.ticker import Ticker
 from net.sync.values import Names
@@ -41,6 +42,9 @@ class Lobby:
         self.clock = clock
         self.rooms: dict[str, Room] = {}
         self.ended: dict[str, EndedMatch] = {}  # oldest first
+        self.pack_hash = ""
+        self.recorder: Recorder | None = None
+        self.keep_result: ResultKeeper | None = None
         self._ticker = ticker
         self._names = Names(pack)
         self._is_closing = False
@@ -79,25 +83,41 @@ class Lobby:
         except ValueError as error:
             code = "bad_params" if level in self.pack.levels else "unknown_level"
             raise RefusedError(400, code, str(error)) from None
+        room = self.make_room(secrets.token_hex(8), match, self.pack_hash)
+        if self.recorder is not None:
+            room.recording = self.recorder.begin(room)
+        room.state_changed()
+        self.admit(room)
+        room.log().info("match created", level_id=level, seed=match.seed, bots=bots)
+        return room
+
+    def make_room(self, id: str, match: Match, pack_hash: str) -> Room:
+        """For a new match or a recovered one. It is not served until `admit`."""
         room = Room(
-            secrets.token_hex(8),
+            id,
             match,
-            names=self._names,
+            names=self._names if match.pack is self.pack else Names(match.pack),
             limits=self.limits,
             metrics=self.metrics,
             clock=self.clock,
             on_end=self._retire,
         )
-        self.rooms[room.id] = room
-        self._ticker.add(room, match.clock.rate)
-        room.log().info("match created", level_id=level, seed=match.seed, bots=bots)
+        room.pack_hash = pack_hash
         return room
+
+    def admit(self, room: Room) -> None:
+        self.rooms[room.id] = room
+        self._ticker.add(room, room.match.clock.rate)
 
     def _retire(self, room: Room) -> None:
         del self.rooms[room.id]
         self._ticker.remove(room)
         hashes = frozenset(room.tickets.by_hash)
         self.ended[room.id] = EndedMatch(room.summary(), room.digest(), hashes, room.end_frame)
+        if self.recorder is not None:
+            self.recorder.retire(room, self.ended[room.id], self.keep_result)
+        elif self.keep_result is not None:
+            self.keep_result(room)
         if len(self.ended) > self.limits.max_ended_matches:
             del self.ended[next(iter(self.ended))]
 
@@ -105,10 +125,18 @@ class Lobby:
         for room in list(self.rooms.values()):
             room.sweep()
 
-    def shut_down(self) -> None:
+    def stop_admitting(self) -> None:
         self._is_closing = True
+
+    def shut_down(self) -> None:
+        """Stop the matches that the next process can resume, and end the others."""
+        self.stop_admitting()
         for room in list(self.rooms.values()):
-            room.end(SHUTDOWN)
+            if room.recording.is_on:
+                self._ticker.remove(room)
+                room.see_off()
+            else:
+                room.end(SHUTDOWN)
 
     def census(self) -> Census:
         census = Census(matches=len(self.rooms))

@@ -11,8 +11,10 @@ from net.limits import Limits
 from net.protocol import outbound
 from net.rooms.errors import RefusedError
 from net.rooms.feed import Feed
+from net.rooms.gate import Gate
 from net.rooms.link import Link, refuse, reply
 from net.rooms.metrics import Metrics
+from net.rooms.recording import Recording, Unrecorded, Written
 from net.rooms.tickets import Ticket, Tickets
 from net.sync.publisher import Publisher
 from net.sync.values import Names
@@ -43,11 +45,15 @@ class Room:
         self.feeds: list[Feed] = []
         self.result: dict[str, Any] | None = None
         self.end_frame = b""
+        self.pack_hash = ""
+        self.is_demo = False
+        self.recording: Recording = Unrecorded()
+        self.publisher = Publisher(match, names)
+        self._gate = Gate()
         self._limits = limits
         self._metrics = metrics
         self._clock = clock
         self._on_end = on_end
-        self._publisher = Publisher(match, names)
         self._commands: list[Command] = []
         self._opened_at = clock()
         self._had_player = False
@@ -55,6 +61,36 @@ class Room:
     def log(self) -> structlog.typing.FilteringBoundLogger:
         logger = structlog.get_logger().bind(match=self.id, tick=self.match.clock.now)
         return cast(structlog.typing.FilteringBoundLogger, logger)
+
+    def saved_state(self) -> dict[str, Any]:
+        """All that a restart needs besides the match, as data that msgpack can hold."""
+        return {
+            "tickets": self.tickets.saved(),
+            "had_player": self._had_player,
+            "is_demo": self.is_demo,
+            # Clients send their unapplied orders again, but nobody would repeat a join.
+            "queued": [each.as_dict() for each in self._commands if each.seq is None],
+            "queued_for": self.match.ticks,
+        }
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        """Take back the last `saved_state`. The match may have run on since."""
+        self.tickets.restore(state["tickets"], self._clock())
+        self._had_player = state["had_player"]
+        self.is_demo = state["is_demo"]
+        if state["queued_for"] == self.match.ticks:
+            self._commands = [Command(**fields) for fields in state["queued"]]
+        for command in self._commands:
+            if command.kind == "join" and command.unit in self.tickets.players:
+                self.tickets.players[command.unit].last_seq = -1
+
+    def state_changed(self) -> Written:
+        """Journal `saved_state` now. Await the answer before telling anyone of the change."""
+        self.recording.save_state(self.saved_state())
+        return self.written()
+
+    def written(self) -> Written:
+        return Written(self.recording)
 
     def seat_player(self, name: str, team: int | None, hero: str | None) -> tuple[str, Ticket]:
         heroes = [definition.id for definition in self.match.level.heroes]
@@ -64,10 +100,14 @@ class Room:
         seat = self.tickets.free_seat(team, hero)
         self._commands.append(Command("join", seat.unit_id, name=name, hero=hero or ""))
         self.log().info("seat taken", unit=seat.unit_id, player=name)
-        return self.tickets.issue(name, seat, self._clock())
+        issued = self.tickets.issue(name, seat, self._clock())
+        self.state_changed()
+        return issued
 
     def seat_spectator(self, name: str) -> tuple[str, Ticket]:
-        return self.tickets.issue(name, None, self._clock())
+        issued = self.tickets.issue(name, None, self._clock())
+        self.state_changed()
+        return issued
 
     def connect(self, ticket: Ticket, link: Link, wants_cues: bool) -> Feed:
         """Its snapshot follows the next tick, by when a new player's hero exists."""
@@ -75,9 +115,11 @@ class Room:
         if old is not None:
             self.disconnect(ticket, old)
             refuse(old.link, self._metrics, "taken_over", "another connection has used this token")
-        ticket.feed = Feed(link, ticket.seat, self._publisher, self._limits, wants_cues)
+        ticket.feed = Feed(link, ticket.seat, self.publisher, self._limits, wants_cues, self._gate)
         self.feeds.append(ticket.feed)
-        self._had_player = self._had_player or ticket.seat is not None
+        if ticket.seat is not None and not self._had_player:
+            self._had_player = True
+            self.state_changed()
         return ticket.feed
 
     def disconnect(self, ticket: Ticket, feed: Feed) -> None:
@@ -111,8 +153,12 @@ class Room:
     def _tick(self) -> None:
         commands = self._commands
         self._commands = []
+        self.recording.stepping(commands)
         events = self.match.step(commands)
-        self._publisher.publish(events)
+        self.publisher.publish(events)
+        self.recording.stepped(events)
+        if commands:
+            self._gate.hold_for(self.recording)
         sent = 0
         for feed in self.feeds:
             sent += feed.push()
@@ -158,7 +204,7 @@ class Room:
         ticket = self.tickets.players.get(unit)
         if seq is not None and ticket is not None and ticket.feed is not None:
             frame = outbound.rejected(seq, reason, self.match.clock.now)
-            reply(ticket.feed.link, self._metrics, frame)
+            reply(ticket.feed.gated, self._metrics, frame)
 
     def sweep(self) -> None:
         """Enforce the timeouts. Called a few times a second."""
@@ -175,6 +221,7 @@ class Room:
             if ticket.seat is not None:
                 self._commands.append(Command("leave", ticket.seat.unit_id))
                 self.log().info("seat released", unit=ticket.seat.unit_id)
+            self.state_changed()
         if self.tickets.players:
             return
         is_idle = not self.match.has_bots and not self.feeds
@@ -188,10 +235,23 @@ class Room:
         self._commands.append(Command("end", name=reason))
         self.tick()
 
+    def end_as_recorded(self, result: dict[str, Any]) -> None:
+        """For a match that had ended when its process died."""
+        self._finish(result["reason"], result["winner"], result["error"] or "")
+
+    def see_off(self) -> None:
+        """Tell the clients to come back, since the next process will resume the match."""
+        for ticket in self.tickets.by_hash.values():
+            if (feed := ticket.feed) is not None:
+                self.disconnect(ticket, feed)
+                refuse(feed.gated, self._metrics, "restarting", "the server is restarting")
+
     def _finish(self, reason: str, winner: int | None, error: str) -> None:
         seats = self.seats()
         self.result = {"reason": reason, "winner": winner, "error": error or None, "seats": seats}
         self.end_frame = outbound.end(self.match.clock.now, self.result)
+        self.recording.end(self.result)
+        self._gate.hold_for(self.recording)
         if error:
             self._metrics.error("match_error")
             self.log().error("match error", message=error)
@@ -201,10 +261,10 @@ class Room:
             if feed is not None:
                 self.disconnect(ticket, feed)
                 if error:
-                    reply(feed.link, self._metrics, outbound.error("match_error", error))
-                reply(feed.link, self._metrics, self.end_frame)
+                    reply(feed.gated, self._metrics, outbound.error("match_error", error))
+                reply(feed.gated, self._metrics, self.end_frame)
                 leaving = reason == SHUTDOWN
-                feed.link.close(outbound.CLOSE_GOING_AWAY if leaving else outbound.CLOSE_NORMAL)
+                feed.gated.close(outbound.CLOSE_GOING_AWAY if leaving else outbound.CLOSE_NORMAL)
         self._on_end(self)
 
     def seats(self) -> list[dict[str, object]]:

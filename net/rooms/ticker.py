@@ -85,4 +85,5 @@ class Ticker:
         self._phase_of[room] = phase
 
     def remove(self, room: Ticking) -> None:
-        self._phase_of.pop(room).remove(room)
+        if room in self._phase_of:
+            self._phase_of.pop(room).remove(room)

@@ -6,7 +6,7 @@ import hashlib
 import secrets
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from net.rooms.errors import RefusedError
 from sim import Match
@@ -14,6 +14,8 @@ from sim.level.seats import Seat
 
 if TYPE_CHECKING:
     from net.rooms.feed import Feed
+
+_SAVED_FIELDS = ("name", "is_ready")
 
 
 def hash_token(token: str) -> bytes:
@@ -50,6 +52,25 @@ class Tickets:
         if seat is not None:
             self.players[seat.unit_id] = ticket
         return token, ticket
+
+    def saved(self) -> list[dict[str, Any]]:
+        return [
+            {"hash": ticket.token_hash, "unit": ticket.seat and ticket.seat.unit_id}
+            | {field: getattr(ticket, field) for field in _SAVED_FIELDS}
+            for ticket in self.by_hash.values()
+        ]
+
+    def restore(self, saved: list[dict[str, Any]], now: float) -> None:
+        """Every seat is held anew from `now`."""
+        seats = {seat.unit_id: seat for seat in self._match.seats}
+        for row in saved:
+            seat = None if row["unit"] is None else seats[row["unit"]]
+            fields = {field: row[field] for field in _SAVED_FIELDS if field in row}
+            ticket = Ticket(token_hash=row["hash"], seat=seat, absent_since=now, **fields)
+            self.by_hash[ticket.token_hash] = ticket
+            if seat is not None:
+                ticket.last_seq = seat.last_seq
+                self.players[seat.unit_id] = ticket
 
     def revoke(self, ticket: Ticket) -> None:
         del self.by_hash[ticket.token_hash]

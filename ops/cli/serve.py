@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -38,6 +39,16 @@ def serve(
     pack: Annotated[
         str | None, typer.Option(help="A pack's folder, file or bundle. [default: arena]")
     ] = None,
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(
+            help="Where matches and replays are kept. [default: ~/.local/state/tickwood/PORT]"
+        ),
+    ] = None,
+    drain_seconds: Annotated[
+        float | None,
+        typer.Option(help="How long matches get to finish after SIGTERM. [default: 0]"),
+    ] = None,
     demo: Annotated[bool | None, typer.Option(help="Keep a match of bots going.")] = None,
     watch: Annotated[
         bool | None, typer.Option(help="Give new matches the pack anew when its files change.")
@@ -52,7 +63,15 @@ def serve(
     from ops.settings import SettingsError, read_settings
 
     try:
-        settings = read_settings(host=host, port=port, pack=pack, demo=demo, watch=watch)
+        settings = read_settings(
+            host=host,
+            port=port,
+            pack=pack,
+            data_dir=data_dir,
+            drain_seconds=drain_seconds,
+            demo=demo,
+            watch=watch,
+        )
         configure_logs(settings.log_level)
         served, served_hash = _load(settings.pack)
         run_server(served, settings, _announce, served_hash)

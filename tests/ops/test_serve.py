@@ -96,13 +96,15 @@ def test_mistakes_are_named(tmp_path):
     assert "absent" in _refusal("--port", "0", TICKWOOD_PACK=str(tmp_path / "absent"))
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        assert f"cannot listen on 127.0.0.1 port {port}" in _refusal("--port", port)
+        assert f"cannot listen on 127.0.0.1 port {port}" in _refusal(
+            "--port", port, "--data-dir", str(tmp_path)
+        )
 
 
 def test_every_setting_is_documented_with_its_default():
-    rows = re.findall(
-        r"\| `TICKWOOD_(\w+)` \|.*?`([^`-][^`]*)` \|", (DOCS / "serving.md").read_text()
-    )
-    documented = Settings.model_validate({name.lower(): default for name, default in rows})
+    # A default in words stands for None.
+    row = r"^\| `TICKWOOD_(\w+)` \|(?: `--\S+` \|| \|)? (?:`([^`]*)` \|)?"
+    rows = re.findall(row, (DOCS / "serving.md").read_text(), re.MULTILINE)
+    documented = Settings.model_validate({name.lower(): value for name, value in rows if value})
     assert {name.lower() for name, _ in rows} == Settings.model_fields.keys()
     assert documented.model_dump() == {k: v.default for k, v in Settings.model_fields.items()}

@@ -34,6 +34,8 @@ def clean_environment(**variables):
 class ServerProcess:
     def __init__(self, *flags, **variables):
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
+        self._data = tempfile.TemporaryDirectory()
+        variables = {"TICKWOOD_DATA_DIR": self._data.name, **variables}
         self.process = subprocess.Popen(
             [*TICKWOOD, "serve", *flags],
             stdout=subprocess.PIPE,
@@ -60,6 +62,7 @@ class ServerProcess:
         self.process.wait()
         self.process.stdout.close()
         self._log.close()
+        self._data.cleanup()
 
 
 class Http:
