@@ -18,7 +18,7 @@ SHORT = {"waves": 1, "difficulty": 0.2}
 
 
 def crypt(**options):
-    return Match(pack_from(""), "crypt", **options)
+    return Match(pack_from("# only the built-in pack"), "crypt", **options)
 
 
 def play(match, commands=(), until=lambda event: False):
