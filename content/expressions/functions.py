@@ -133,6 +133,11 @@ _define(
     queries.CanCast,
     "Whether a cast would start now, aim and range aside.",
 )
+_define(
+    "is_casting(unit: unit) -> bool",
+    queries.IsCasting,
+    "Whether it is within a cast's `lock_ms`, or walking into range for a cast.",
+)
 _define("can_see(viewer: unit, unit: unit) -> bool", queries.CanSee, "By the viewer's team.")
 _define("walkable(point: point) -> bool", queries.Walkable, "Whether a unit can stand there.")
 _define("in_region(point: point, region: region) -> bool", queries.InRegion, "For units too.")

@@ -106,6 +106,21 @@ class CanCast(BoolExpr):
         return not self.of.unit(scope).skills.unready_reason(self.slot)
 
 
+class IsCasting(BoolExpr):
+    """Whether a new order could break off a cast, or the walk towards one."""
+
+    def __init__(self, of: Expr) -> None:
+        super().__init__()
+        self.of = of
+
+    def test(self, scope: Scope) -> bool:
+        skills = self.of.unit(scope).skills
+        for each in skills.casts:
+            if each.is_locking():
+                return True
+        return skills.approaching is not None
+
+
 class CanSee(BoolExpr):
     def __init__(self, viewer: Expr, seen: Expr) -> None:
         super().__init__()

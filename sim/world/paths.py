@@ -19,14 +19,25 @@ def find_path(terrain: Terrain, start: Point, goal: Point) -> list[Point]:
     estimates = [distance(turn, goal) for turn in turns]
     came_from = [-1] * len(turns)
     frontier: list[int] = []
-    for index, turn in enumerate(turns):
-        if terrain.is_clear(start, turn):
-            costs[index] = distance(start, turn)
-            frontier.append(index)
+    # Testing the way from `start` to every turn would be most of the work. So each is tested only
+    # when a path that begins with it could be the shortest, which for most is never.
+    untried = [distance(start, turn) + estimates[index] for index, turn in enumerate(turns)]
+    opening = _least(untried)
     last = -1
     least = distance(start, goal)
-    while frontier:
-        current = _take_best(frontier, costs, estimates)
+    while frontier or opening >= 0:
+        best = _best_place(frontier, costs, estimates)
+        shortest = _UNREACHED if best < 0 else costs[frontier[best]] + estimates[frontier[best]]
+        if opening >= 0 and untried[opening] <= shortest + 1e-6:
+            if terrain.is_clear(start, turns[opening]):
+                if costs[opening] == _UNREACHED:
+                    frontier.append(opening)
+                costs[opening] = distance(start, turns[opening])
+                came_from[opening] = -1
+            untried[opening] = _UNREACHED
+            opening = _least(untried)
+            continue
+        current = frontier.pop(best)
         if terrain.is_clear(turns[current], goal):
             last = current
             break
@@ -49,15 +60,25 @@ def find_path(terrain: Terrain, start: Point, goal: Point) -> list[Point]:
     return path
 
 
-def _take_best(frontier: list[int], costs: list[float], estimates: list[float]) -> int:
-    best = 0
+def _least(lengths: list[float]) -> int:
+    best = -1
+    least = _UNREACHED
+    for index, each in enumerate(lengths):
+        if each < least:
+            best = index
+            least = each
+    return best
+
+
+def _best_place(frontier: list[int], costs: list[float], estimates: list[float]) -> int:
+    best = -1
     least = _UNREACHED
     for place, index in enumerate(frontier):
         total = costs[index] + estimates[index]
         if total < least:
             best = place
             least = total
-    return frontier.pop(best)
+    return best
 
 
 def _neighbours(terrain: Terrain, turns: list[Point], current: int) -> list[int]:

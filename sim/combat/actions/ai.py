@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from sim.combat.attack import can_be_attacked
 from sim.combat.skill_book import CastOrder
 from sim.core.errors import ContentFault
-from sim.core.geometry import Point, segment_gap
+from sim.core.geometry import Point, between, nearest_share, segment_gap
 from sim.expressions.base import Expr
 from sim.level.shop import buy
 from sim.trees.node import FAILURE, RUNNING, SUCCESS, Node
@@ -68,9 +68,20 @@ class MoveAlong(OrderNode):
 
     def order(self, tree: Tree, unit: Unit) -> int:
         route = self.route.points(tree)
-        ahead = route if self.from_start else route[_next_waypoint(route, unit) :]
+        ahead = route if self.from_start else _rest_of(route, unit)
         unit.orders.give(self.kind, None, ahead, 0.0, self.issue_ticket(tree, unit))
         return RUNNING
+
+
+def _rest_of(route: list[Point], unit: Unit) -> list[Point]:
+    """From behind a wall it first walks back to the route, since a short cut might leave it."""
+    index = _next_waypoint(route, unit)
+    if index == 0 or unit.match.terrain.is_clear(unit.position(), route[index]):
+        return route[index:]
+    a = route[index - 1]
+    b = route[index]
+    foot = between(a, b, nearest_share(unit.x, unit.y, a.x, a.y, b.x, b.y))
+    return [foot, *route[index:]] if unit.match.terrain.is_clear(foot, b) else route[index:]
 
 
 def _next_waypoint(route: list[Point], unit: Unit) -> int:

@@ -7,7 +7,7 @@ fog: true
 progression:
   starting_rank: 0
   starting_gold: 500
-  experience: [280, 380, 480, 580, 680, 780, 880, 980, 1080, 1180, 1280, 1380, 1480, 1580, 1680, 1780, 1880]
+  experience: [200, 250, 300, 350, 400, 450, 500, 550, 600, 650, 700, 750, 800, 850, 900, 950, 1000]
 shop:
   regions: {1: blue_fountain, 2: red_fountain}
   items:

@@ -33,9 +33,9 @@ tree:
           children:
             - {type: subtree, tree: rift_bot_go_home}
             - {type: subtree, tree: rift_bot_back_off}
-            # The hero's own `bot` is taking something that it left for itself, such as a soul.
+            # Short of danger, what the hero's own `bot` has begun is left to finish.
             - type: condition
-              test: holder.attack_target.alive and holder.attack_target.owner == holder
+              test: is_casting(holder) or holder.attack_target.alive and holder.attack_target != foe
             - {type: subtree, tree: rift_bot_fight}
             - {type: subtree, tree: rift_bot_farm}
             - {type: subtree, tree: rift_bot_defend}

@@ -1,11 +1,16 @@
 kind: tree
 id: rift_bot_back_off
-describe: {text: "Leaves a tower's reach, and gives way to stronger heroes."}
+describe: {text: "Leaves a tower's reach, and gives way to stronger heroes and to a swarm."}
 values:
   tower_gap: 150
   flee_below_odds: 0.7
   flee_within: 750
   last_stand_range: 2600 # from home
+  swarm_size: 3
+  swarm_range: 600
+  swarm_below_health: 0.7
+blackboard:
+  swarm: []
 tree:
   type: selector
   children:
@@ -17,6 +22,18 @@ tree:
         odds < flee_below_odds and distance(holder, rivals[0]) < flee_within
         and distance(holder, home) > last_stand_range
       child: {type: subtree, tree: rift_bot_walk, with: {spot: home, fleeing: true}}
+    - type: sequence
+      children:
+        - type: condition
+          test: holder.health_percent < swarm_below_health and distance(holder, home) > last_stand_range
+        - type: find_units
+          key: swarm
+          with_tags: [minion]
+          radius: swarm_range
+          visible: true
+          where: it.attack_target == holder
+        - {type: condition, test: len(swarm) >= swarm_size}
+        - {type: subtree, tree: rift_bot_walk, with: {spot: home}}
 ---
 kind: tree
 id: rift_bot_fight
@@ -28,6 +45,7 @@ values:
   dive_below_health: 0.15
   dive_above_odds: 2.5
   tower_reach: 850
+  fountain_reach: 1000
   health_a_cm: 1.5 # how much distance weighs against health
 blackboard:
   prey: {type: unit}
@@ -42,6 +60,7 @@ tree:
         distance(holder, it) < holder.attack_range + holder.radius + it.radius
         + (chase_within if odds > attack_above_odds or it == foe else answer_within)
         and not has_state(it, "invulnerable")
+        and distance(it, red_fountain if holder.team == 1 else blue_fountain) > fountain_reach
         and (not tower_ahead.alive or min(distance(it, tower_ahead), distance(holder, tower_ahead)) > tower_reach
         or no_go == 0 and (it.health_percent < dive_below_health or odds > dive_above_odds))
       order_by: it.health + health_a_cm * distance(holder, it)

@@ -13,7 +13,14 @@ tree:
     - type: selector
       children:
         - {type: condition, test: holder.attack_target == victim}
-        - {type: fork, tree: {type: attack, target: victim}}
+        - type: fork
+          tree:
+            type: sequence
+            children:
+              - {type: succeeder, child: {type: attack, target: victim}}
+              # At once, so that the hero's own `bot` never aims at one who has gone out of sight.
+              - {type: condition, test: "foe == victim and not (victim.alive and can_see(holder, victim))"}
+              - {type: set_blackboard, key: foe}
 ---
 kind: tree
 id: rift_bot_walk

@@ -52,6 +52,9 @@ values:
   fountain_range: 400
   walk_within: 2500
   calm_ms: 1500
+  calm_range: 900
+blackboard:
+  danger: {type: unit}
 tree:
   type: sequence
   children:
@@ -75,9 +78,13 @@ tree:
         - type: condition
           test: len(rivals) > 0 or no_go > 0 or holder.since_damaged_ms < calm_ms
           child: {type: subtree, tree: rift_bot_walk, with: {spot: home, fleeing: true}}
-        - type: condition
-          test: distance(holder, home) < walk_within
-          child: {type: subtree, tree: rift_bot_walk, with: {spot: home}}
+        - type: sequence
+          children:
+            - type: selector
+              children:
+                - {type: condition, test: "distance(holder, home) < walk_within"}
+                - {type: find_units, key: danger, with_tags: [minion], radius: calm_range, visible: true}
+            - {type: subtree, tree: rift_bot_walk, with: {spot: home}}
         - type: sequence
           children:
             - {type: set_blackboard, key: foe}

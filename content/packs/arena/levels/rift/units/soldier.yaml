@@ -3,12 +3,17 @@ id: rift_soldier
 describe:
   text: >-
     The mind of towers and minions. It keeps its target while that is within reach, takes heroes
-    last, and turns on a hero who hurts one of its own. One that can walk marches down its lane.
+    last, and turns on a hero who hurts one of its own. A minion soon tires of a hero, and
+    otherwise marches down its lane.
 values:
   look_ms: 500
   hero_penalty: 10000 # added to a hero's distance, so that all else comes first
+  grudge_ms: 2000
+  hero_notice: 200 # beyond its attack range, for a hero who has done nothing
 events:
   help_called: {attacker: unit}
+unit_blackboard:
+  angry_until_ms: 0
 blackboard:
   notice: 0 # how far it looks, if that is beyond its attack range
   reach: 0
@@ -27,8 +32,12 @@ tree:
             test: >-
               event.attacker.alive and can_see(holder, event.attacker)
               and distance(holder, event.attacker) <= reach + event.attacker.radius
-              and not (foe.alive and has_tag(foe, "hero"))
-            child: {type: set_blackboard, key: foe, value: event.attacker}
+              and (foe == event.attacker or not (foe.alive and has_tag(foe, "hero")))
+            child:
+              type: sequence
+              children:
+                - {type: set_blackboard, key: foe, value: event.attacker}
+                - {type: set_blackboard, key: angry_until_ms, value: now_ms() + grudge_ms}
         - type: service
           every_ms: look_ms
           do:
@@ -36,12 +45,16 @@ tree:
               test: >-
                 not foe.alive or distance(holder, foe) > reach + foe.radius
                 or not can_see(holder, foe) or has_state(foe, "untargetable")
+                or has_tag(foe, "hero") and has_tag(holder, "minion") and now_ms() >= angry_until_ms
               child:
                 type: find_units
                 key: foe
                 radius: reach
                 visible: true
                 without_tags: [monster]
+                where: >-
+                  not has_tag(it, "hero")
+                  or distance(holder, it) <= holder.radius + holder.attack_range + it.radius + hero_notice
                 order_by: distance(holder, it) + (hero_penalty if has_tag(it, "hero") else 0)
           child:
             type: selector
