@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -103,13 +104,21 @@ def fold(name: str) -> str:
     return name.replace("_", "").lower()
 
 
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _as_it_looks(name: str) -> str:
+    return fold(name if name.isascii() else unicodedata.normalize("NFKC", name))
+
+
 def nearest(name: str, valid: Iterable[str], likeness: int = 60) -> str | None:
     """The valid name most like `name`, if they are at least `likeness` percent alike."""
     from rapidfuzz import fuzz, process  # only a pack with faults pays for the import
 
     names = list(valid)
     best = process.extractOne(
-        name[:100], names, scorer=fuzz.ratio, processor=fold, score_cutoff=likeness
+        name[:100], names, scorer=fuzz.ratio, processor=_as_it_looks, score_cutoff=likeness
     )
     return None if best is None else names[best[2]]
 
@@ -118,6 +127,8 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
     """A tail for a message: the nearest valid name, or all of them if they are few."""
     names = list(dict.fromkeys(valid))
     best = nearest(name, names)
+    if best not in (None, name) and _composed(str(best)) == _composed(name):
+        return f"; its accents are stored in another way than in {best!r}"
     if best is not None:
         return f"; did you mean {best!r}?"
     return f"; choose from {', '.join(names)}" if 0 < len(names) <= _NAMES_LISTED else ""

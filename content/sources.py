@@ -67,11 +67,20 @@ def manifest_of(folder: Path) -> Path | None:
     return next((each for s in SUFFIXES if os.path.isfile(each := folder / f"pack{s}")), None)
 
 
-def content_files(folder: Path) -> list[Path]:
+def content_files(folder: Path, problems: Problems | None = None) -> list[Path]:
     """In an order that is the same on every system. Hidden files and editors' own are left out."""
     found = []
-    for parent, folders, files in os.walk(folder):
+    report = problems or Problems()
+
+    def unreadable(error: OSError) -> None:
+        report.error(Mark(str(error.filename)), f"cannot read the folder: {error.strerror}")
+        report.note_unread(None)
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
         folders[:] = [name for name in folders if not name.startswith(".")]
+        for name in folders:
+            if os.path.islink(link := os.path.join(parent, name)):
+                report.warning(Mark(link), "a link to a folder is not followed: use `extends`")
         for name in files:
             if name.lower().endswith(SUFFIXES) and not name.startswith((".", "~", "#")):
                 found.append(Path(parent, name))
@@ -152,7 +161,7 @@ def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
     else:
         # Built-in files are named without their folder, so that no digest depends on it.
         base = _BUILT_IN if path.is_relative_to(_BUILT_IN) else None
-        for file in content_files(path):
+        for file in content_files(path, problems):
             name = str(file) if base is None else file.relative_to(base).as_posix()
             if not budget.overrun():
                 _read_file(file, name, layer, problems, budget)
@@ -163,7 +172,12 @@ def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
 def _read_file(path: Path, name: str, layer: Layer, problems: Problems, budget: Budget) -> None:
     errors = problems.error_count
     try:
-        for data, mark in read_documents(read_text(path, name), name, problems, budget):
+        text = read_text(path, name)
+        if not text.strip():
+            # Alone, it would stand for all of the default pack.
+            report = problems.error if path == layer.path else problems.warning
+            report(Mark(name), "this file is empty")
+        for data, mark in read_documents(text, name, problems, budget):
             entries = (
                 zip(data, data.marks, strict=True) if isinstance(data, Seq) else [(data, mark)]
             )
@@ -209,7 +223,11 @@ def _identify(data: object, mark: Mark, problems: Problems) -> Document | None:
 def _refuse_newer_format(manifest: Map, id: str) -> None:
     """It is the only error given: the rest would be judged by rules that it was not written to."""
     key = manifest.spelling("format")
-    if key is not None and isinstance(version := manifest[key], int) and version > PACK_FORMAT:
+    if (
+        key is not None
+        and isinstance(version := manifest[key], int | float)
+        and version > PACK_FORMAT
+    ):
         message = (
             f"pack {id!r} has format {version}, and this release reads up to format "
             f"{PACK_FORMAT}: upgrade Tickwood"

@@ -152,9 +152,10 @@ class PackWatcher:
 
     def _wake_ups(self, stamps: Stamps) -> Iterator[object]:
         """Only hints: the stamps tell whether anything has changed."""
-        names = {file.name for file in stamps}
+        paths = [*stamps, *self._sources]
+        names = {path.name for path in paths}
         # Not recursive, since a single file's folder may hold anything.
-        folders = {file.parent for file in stamps if os.path.isdir(file.parent)}
+        folders = {path.parent for path in paths if os.path.isdir(path.parent)}
         try:
             yield from watchfiles.watch(
                 *folders,
@@ -166,6 +167,7 @@ class PackWatcher:
                 rust_timeout=_POLL_MS,
                 yield_on_timeout=True,
                 recursive=False,
+                ignore_permission_denied=True,
             )
         except (OSError, RuntimeError, ValueError) as error:
             structlog.get_logger().warning("polling the pack's files", reason=str(error))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from content.names import Typed
 from content.problems import fold, shown
-from content.reading.data import Map
+from content.reading.data import Map, SpeltInt
 from content.site import Site
 from sim.core.geometry import Point
 from sim.core.limits import MAX_COORDINATE, MAX_NUMBER
@@ -56,6 +56,8 @@ def converted(given: Typed, want: str) -> Expr | None:
 def plain_number(data: object, site: Site) -> float:
     if isinstance(data, bool) or not isinstance(data, int | float):
         site.refuse(f"expected a number, not {shown(data)}")
+    if isinstance(data, SpeltInt) and len(data.text) == 3 and data.text.isdigit():
+        site.warn(f"{data.text} is a number of its own: write thousands with no comma")
     if abs(data) > MAX_NUMBER:
         site.refuse(f"{shown(data)} is larger than the limit of 1e15")
     return float(data)

@@ -21,6 +21,7 @@ from content.reading.limits import (
     MAX_KEY_CHARACTERS,
     MAX_NESTING,
     MAX_NODES,
+    TOO_DEEP,
     Budget,
 )
 from content.reading.scalars import plain_scalar
@@ -106,7 +107,7 @@ class _Composer:
         if depth > self.deepest:
             self.deepest = depth
             if depth > MAX_NESTING:
-                raise Unreadable(mark, f"nesting is deeper than the limit of {MAX_NESTING} levels")
+                raise Unreadable(mark, TOO_DEEP)
 
     def _content(self, event: Any, mark: Mark, depth: int) -> object:
         self._count(1, mark)
@@ -179,16 +180,16 @@ def read_documents(
 ) -> Iterator[tuple[object, Mark]]:
     """Each document that can be read. They are parsed apart, so a fault hides only its own.
 
-    Raises `Unreadable` if the file as a whole, or its pack, is too large.
+    Raises `Unreadable` for a fault of the whole file, or if its pack is too large.
     """
     budget = budget or Budget()
     most = budget.nodes + MAX_FILE_NODES
     if name.lower().endswith(".json"):
-        text = json_as_yaml(text)
+        text = json_as_yaml(text, name)
     for piece, line in _pieces(text):
         composer = _Composer(piece, Mark(name, line), problems)
         try:
-            yield from composer.documents()
+            yield from list(composer.documents())
         except Unreadable as error:
             problems.error(error.mark, str(error))
             problems.note_unread(piece)

@@ -11,6 +11,8 @@ MAX_FILE_NODES = 500_000
 MAX_PACK_DATA_NODES = 4_000_000
 MAX_PACK_ALIASED_NODES = 1_000_000
 
+TOO_DEEP = f"nesting is deeper than the limit of {MAX_NESTING} levels"
+
 # Where it is repeated, a long text counts as one node for so many characters.
 CHARACTERS_PER_NODE = 16
 

@@ -185,7 +185,8 @@ class Subtree(DataFlow, type="subtree", runtime=decorators.Subtree):
         at = site.at("tree", self.mark_of("tree"))
         document = lookup.document("tree", self.tree, site.catalog.tree_documents, at)
         site.catalog.used.add(("tree", self.tree))
-        if self.tree in site.catalog.unexpandable or not document.has("tree"):
+        is_refused = not site.catalog.unexpandable.isdisjoint((self.tree, *site.subtrees[:1]))
+        if is_refused or not document.has("tree"):
             site.owner.has_errors = True
             raise Broken  # it has been reported where that tree stands
         if self.tree in site.subtrees:
