@@ -9,14 +9,16 @@ RUN python -m venv /opt/tickwood \
     && TICKWOOD_COMPILE=1 /opt/tickwood/bin/pip install --no-cache-dir /source
 
 FROM ${PYTHON_IMAGE}
-RUN useradd --uid 10001 --create-home tickwood
+RUN useradd --uid 10001 --create-home tickwood && install -d -o tickwood -m 700 /data
 COPY --from=build /opt/tickwood /opt/tickwood
 ENV PATH=/opt/tickwood/bin:$PATH \
+    TICKWOOD_DATA_DIR=/data \
     TICKWOOD_HOST=0.0.0.0 \
     TICKWOOD_PORT=7777
 # By number, so that Kubernetes can tell that it is not root.
 USER 10001
 WORKDIR /home/tickwood
+VOLUME /data
 EXPOSE 7777
 HEALTHCHECK --interval=15s --timeout=5s --start-period=15s CMD ["python", "-c", \
     "import http.client, os, sys; server = http.client.HTTPConnection('127.0.0.1', int(os.environ['TICKWOOD_PORT']), timeout=4); server.request('GET', '/healthz'); sys.exit(server.getresponse().status != 200)"]

@@ -5,10 +5,12 @@ from __future__ import annotations
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache
 
 from content import ContentError, load_pack
@@ -42,7 +44,9 @@ def play_many(
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(min(jobs, len(seeds)), context, _follow_parent) as pool:
         try:
-            for done in as_completed(pool.submit(_play, pack, level, s, ticks) for s in seeds):
+            with _interrupts_held():
+                futures = [pool.submit(_play, pack, level, seed, ticks) for seed in seeds]
+            for done in as_completed(futures):
                 outcomes.append(done.result())
                 on_progress(len(outcomes))
         except BrokenProcessPool:
@@ -55,6 +59,19 @@ def play_many(
                 worker.terminate()
             raise
     return sorted(outcomes, key=lambda outcome: outcome.seed)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit the mask, so a Ctrl-C while they start prints no traceback of theirs."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _follow_parent() -> None:

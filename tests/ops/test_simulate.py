@@ -4,6 +4,7 @@ import pty
 import select
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -101,8 +102,10 @@ def test_a_match_that_ends_in_error_fails_the_command(pack, many):
 def read_terminal(terminal, until=None):
     """Up to the text `until`, or else until every process that has the terminal is gone."""
     shown = b""
+    deadline = time.monotonic() + 120
     while until is None or until not in shown:
-        assert select.select([terminal], [], [], 60)[0], shown
+        assert time.monotonic() < deadline, shown[-1000:]
+        assert select.select([terminal], [], [], 120)[0], shown[-1000:]
         try:
             more = os.read(terminal, 4096)
         except OSError:
@@ -121,7 +124,12 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_all_quietly(pack, many, labe
     endless = ["simulate", "--pack", str(pack), "--level", "calm", "--ticks", str(10**9), *many]
     environment = {**os.environ, "TERM": "xterm"}
     with subprocess.Popen(
-        [*TICKWOOD, *endless], stderr=its_end, env=environment, start_new_session=True
+        [*TICKWOOD, *endless],
+        stderr=its_end,
+        env=environment,
+        start_new_session=True,
+        # A shell's background job, as a CI run may be, passes SIGINT on as ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(its_end)
         try:
