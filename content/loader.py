@@ -54,6 +54,18 @@ def load(path: str | os.PathLike[str]) -> Loaded:
     return load_layers(str(path), lambda problems: read_layers(path, problems))
 
 
+def load_to_play(path: str | os.PathLike[str]) -> Loaded:
+    """Like `load`, but without the built-in pack's scenarios: a quarter of its cost."""
+
+    def read(problems: Problems) -> list[Layer]:
+        layers = read_layers(path, problems)
+        if layers[-1].is_built_in:
+            layers[-1].documents = [d for d in layers[-1].documents if d.kind != "scenario"]
+        return layers
+
+    return load_layers(str(path), read)
+
+
 def load_layers(name: str, read: Callable[[Problems], list[Layer]]) -> Loaded:
     """The one way to a pack, from a folder as from a bundle."""
     problems = Problems()
@@ -76,7 +88,8 @@ def load_pack(path: str | os.PathLike[str] = DEFAULT_PACK) -> Pack:
 
     Raises `ContentError`, with every fault, if the pack fails its checks.
     """
-    return load(path).pack
+    with collector_paused():  # until the documents are freed
+        return load_to_play(path).pack
 
 
 def check_pack(path: str | os.PathLike[str] = DEFAULT_PACK) -> list[Problem]:

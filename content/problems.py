@@ -13,6 +13,7 @@ MAX_ERRORS = 2000
 _NAMES_LISTED = 8
 _SHOWN_CHARACTERS = 60
 _MESSAGE_CHARACTERS = 800
+_UNREAD_CHARACTERS = 1_000_000  # of more, the words are not worth their memory
 _WORD = re.compile(r"\w+")
 
 
@@ -79,7 +80,7 @@ class Problems:
 
     def note_unread(self, text: str | None) -> None:
         """A reported fault kept this text from being understood. None is text that is unknown."""
-        if text is None:
+        if text is None or len(text) > _UNREAD_CHARACTERS:
             self._is_much_unread = True
         else:
             self._unread_words.update(found[0] for found in _WORD.finditer(text))

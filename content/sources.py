@@ -47,6 +47,10 @@ class Layer:
     tables: dict[str, PlainTable] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)  # its bound sheets and tables, even if missing
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.path is not None and self.path.is_relative_to(_BUILT_IN)
+
     def add(self, data: object, mark: Mark, problems: Problems) -> None:
         document = _identify(data, mark, problems)
         if document is None:
@@ -56,7 +60,7 @@ class Layer:
 
     def portable(self, file: str) -> str:
         """A file's name with nothing of this machine in it, for bundles and digests."""
-        if self.path is None or self.path.is_relative_to(_BUILT_IN):
+        if self.path is None or self.is_built_in:
             return file
         if Path(file) != self.path and Path(file).is_relative_to(self.path):
             return f"{self.id}/{Path(file).relative_to(self.path).as_posix()}"
@@ -160,7 +164,7 @@ def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
         layer.is_whole = False
     else:
         # Built-in files are named without their folder, so that no digest depends on it.
-        base = _BUILT_IN if path.is_relative_to(_BUILT_IN) else None
+        base = _BUILT_IN if layer.is_built_in else None
         for file in content_files(path, problems):
             name = str(file) if base is None else file.relative_to(base).as_posix()
             if not budget.overrun():

@@ -19,6 +19,7 @@ from sim.trees.blackboard import SlotKey
 from sim.trees.definition import TreeDefinition
 
 ALL_ROLES = ("caster", "holder", "target", "aim")
+MAX_STATS = 256  # every unit holds them all
 
 
 class Description(Scheme):
@@ -131,6 +132,8 @@ class PackDocument(Scheme):
 
     def fill(self) -> None:
         table = self.site.catalog.pack.stats
+        if len(table.names) + len(self.stats) + 2 * len(self.resources) > MAX_STATS:
+            self.site.refuse(f"a pack may have at most {MAX_STATS} stats; a resource brings two")
         taken = {fold(name) for name in (*UNIT_NUMBERS, *ENTITY_NUMBERS, *RELATIVES, "x", "y")}
         for name in (*self.stats, *self.resources):
             if fold(name) in taken or not name.isidentifier():

@@ -13,8 +13,8 @@ from pathlib import Path
 import yaml
 
 from content.bundle import bundle_of
-from content.loader import collector_paused, load
-from content.sources import DEFAULT_PACK, content_files
+from content.loader import collector_paused, load, load_pack
+from content.sources import content_files
 from ops.bench.content_pack import write_pack
 
 GROWTH = 10
@@ -98,7 +98,7 @@ def _case(skills: int, meter: _Meter) -> Case:
 
 def run(skills: int, rounds: int, advance: Callable[[int], None]) -> Result:
     meter = _Meter(rounds, advance)
-    built_in = meter.seconds(lambda: load(DEFAULT_PACK))
+    built_in = meter.seconds(load_pack)
     small, large = _case(skills // GROWTH, meter), _case(skills, meter)
     return Result(
         [small, large],

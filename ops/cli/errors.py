@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -19,11 +20,13 @@ class UserError(Exception):
 
 def load_content(pack: str, for_client: bool = False) -> Loaded:
     """The pack at a path, or a shipped one by name. Its problems end the command."""
-    from content.loader import CLIENT_ONLY, load
+    from content.loader import CLIENT_ONLY, collector_paused, load_to_play
     from content.problems import ContentError
 
     try:
-        loaded = load(pack)
+        with collector_paused():
+            loaded = load_to_play(pack)
+            gc.freeze()  # the pack lives as long as the command
     except ContentError as error:
         raise UserError(f"cannot load the pack {pack!r}\n{error}") from None
     if loaded.is_for_client and not for_client:

@@ -78,7 +78,10 @@ class Ground:
                 self.row(polygon.min_y - margin), self.row(polygon.max_y + margin) + 1
             ):
                 for cell in range(row * self.columns + first, row * self.columns + last + 1):
-                    cells[cell] = [*cells[cell], polygon]
+                    if cells[cell]:
+                        cells[cell].append(polygon)
+                    else:  # the empty cells share one list
+                        cells[cell] = [polygon]
         return cells
 
     def column(self, x: float) -> int:

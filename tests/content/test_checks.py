@@ -269,6 +269,15 @@ def test_a_flood_of_errors_is_cut_off(tmp_path):
     assert "stopped here" in problems[-1].message
 
 
+def test_stats_are_limited(tmp_path):
+    stats = {f"stat_{number}": 0 for number in range(300)}
+    manifest = json.dumps({"kind": "pack", "id": "p", "format": 1, "stats": stats})
+    [problem] = check_pack(
+        write(tmp_path, pack=manifest, a="{kind: unit, id: u, stats: {stat_9: 1}}")
+    )
+    assert "at most 256 stats" in problem.message
+
+
 def trees(bodies):
     documents = [{"kind": "tree", "id": f"t{n}", "tree": body} for n, body in enumerate(bodies)]
     return "\n---\n".join(map(json.dumps, documents))
