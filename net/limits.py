@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from sim.core.limits import MAX_UNITS
+
 
 class Limits(BaseModel):
     """docs/serving.md explains each."""
@@ -16,12 +18,15 @@ class Limits(BaseModel):
     max_backlog_bytes: int = Field(default=262_144, ge=1)
     max_connections: int = Field(default=4096, ge=1)
     max_matches: int = Field(default=256, ge=1)
+    max_load: float = Field(default=0.7, gt=0)
+    max_units: int = Field(default=MAX_UNITS, ge=1, le=MAX_UNITS)
     max_spectators: int = Field(default=64, ge=0)
     max_ended_matches: int = Field(default=1000, ge=1)
     hello_timeout_s: float = Field(default=5.0, gt=0)
     body_timeout_s: float = Field(default=10.0, gt=0)
     seat_hold_s: float = Field(default=120.0, gt=0)
     unjoined_timeout_s: float = Field(default=120.0, gt=0)
+    ready_timeout_s: float = Field(default=60.0, gt=0)
     max_lag_s: float = Field(default=10.0, ge=2)
     lag_timeout_s: float = Field(default=20.0, gt=0)
     max_catch_up_s: float = Field(default=0.5, ge=0)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import AsyncIterator
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -24,24 +26,31 @@ def _base_url(server: str) -> str:
     raise ClientError("bad_url", f"{server!r} is not an address such as http://127.0.0.1:7777")
 
 
-class _Api:
+def key_headers(api_key: str | None) -> dict[str, str]:
+    key = (api_key or "").strip()  # as read from its file, it ends in a newline
+    if not (key.isascii() and key.isprintable()):
+        raise ClientError("bad_key", "an API key has only printable ASCII characters")
+    return {"Authorization": f"Bearer {key}"} if key else {}
+
+
+class Api:
     def __init__(self, http: aiohttp.ClientSession, server: str) -> None:
-        self._http = http
-        self._base = _base_url(server)
+        self.http = http
+        self.base = _base_url(server)
 
     async def call(self, method: str, path: str, body: dict[str, Any] | None = None) -> Any:
         given = body and {name: value for name, value in body.items() if value is not None}
         try:
-            async with self._http.request(method, self._base + path, json=given) as response:
+            async with self.http.request(method, self.base + path, json=given) as response:
                 answer = await response.json()
                 if response.status >= 400:
                     raise ClientError(answer["error"]["code"], answer["error"]["message"])
                 return answer
         except (aiohttp.ContentTypeError, ValueError, LookupError, TypeError):
-            message = f"{self._base} does not answer as a Tickwood server does"
+            message = f"{self.base} does not answer as a Tickwood server does"
             raise ClientError("bad_server", message) from None
         except (aiohttp.ClientError, OSError) as error:
-            message = f"cannot reach {self._base}: {str(error) or 'no answer in time'}"
+            message = f"cannot reach {self.base}: {str(error) or 'no answer in time'}"
             raise ClientError("unreachable", message) from None
 
     async def seat(self, match: str, wish: dict[str, Any]) -> dict[str, Any]:
@@ -50,6 +59,8 @@ class _Api:
 
     async def seat_in_any(self, wish: dict[str, Any]) -> dict[str, Any] | None:
         for match in (await self.call("GET", "/v1/matches?state=running"))["matches"]:
+            if match["reserved"]:
+                continue
             try:
                 return await self.seat(match["id"], wish)
             except ClientError as error:
@@ -66,12 +77,23 @@ class _Api:
         return str(min(levels, key=lambda level: len(level["seats"]))["id"])
 
 
+@contextlib.asynccontextmanager
+async def open_api(server: str, api_key: str | None = None) -> AsyncIterator[Api]:
+    async with aiohttp.ClientSession(timeout=_TIMEOUT, headers=key_headers(api_key)) as http:
+        yield Api(http, server)
+
+
 async def take_seat(
-    server: str, *, match: str | None, level: str | None, bots: bool, wish: dict[str, Any]
+    server: str,
+    *,
+    match: str | None,
+    level: str | None,
+    bots: bool,
+    wish: dict[str, Any],
+    api_key: str | None = None,
 ) -> dict[str, Any]:
     """In `match`; or in a new match of `level`; or in any match, which is made if need be."""
-    async with aiohttp.ClientSession(timeout=_TIMEOUT) as http:
-        api = _Api(http, server)
+    async with open_api(server, api_key) as api:
         if match is not None:
             return await api.seat(match, wish)
         if level is None and (seat := await api.seat_in_any(wish)):

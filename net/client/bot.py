@@ -26,6 +26,7 @@ class Bot:
         self._tried_on: dict[str, float] = {}
 
     async def play(self) -> None:
+        await self._client.ready()
         while True:
             hero = self._client.view.hero
             if hero is not None and hero.alive:

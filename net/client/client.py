@@ -64,6 +64,8 @@ class Client:
         self._news = asyncio.Event()
         self._pending: deque[Frame] = deque(maxlen=MAX_PENDING_ORDERS)
         self._must_resend = False
+        self._is_ready = False
+        self._must_say_ready = False
         self._last_seq = -1
         self._pings: dict[int, asyncio.Future[int]] = {}
         self._ping_count = 0
@@ -84,12 +86,15 @@ class Client:
         spectator: bool = False,
         pack: Pack | None = None,
         cues: Cues = "local",
+        api_key: str | None = None,
     ) -> Self:
         """Take a seat in `match`, in a new match of `level` or else in any; and connect."""
         if cues == "local":
             pack = pack or _default_pack()
         wish = {"name": name, "team": team, "hero": hero, "spectator": spectator}
-        seat = await take_seat(server, match=match, level=level, bots=bots, wish=wish)
+        seat = await take_seat(
+            server, match=match, level=level, bots=bots, wish=wish, api_key=api_key
+        )
         client = cls(seat["url"], seat["token"], pack=pack, cues=cues)
         client.match = seat["match"]
         return await client.connect()
@@ -137,6 +142,8 @@ class Client:
 
     def tick_now(self) -> float:
         """The last tick heard of, plus the time since: for `view.position` between frames."""
+        if self.view.state != "running":
+            return self.view.tick
         elapsed = asyncio.get_running_loop().time() - self._frame_at
         return self.view.tick + min(elapsed, 1.0) * self.view.tick_rate
 
@@ -175,6 +182,7 @@ class Client:
         return await self._order("buy", item=item)
 
     async def ready(self) -> None:
+        self._is_ready = True
         await self._connection.send({"t": "ready"})
 
     async def ping(self) -> float:
@@ -240,6 +248,9 @@ class Client:
             await asyncio.sleep(_BEAT_S)
             if not self._connection.is_up:
                 continue
+            if self._must_say_ready:
+                self._must_say_ready = False
+                await self.ready()
             if self._must_resend:
                 sent = -1
                 while unsent := [frame for frame in self._pending if frame["seq"] > sent]:
@@ -266,6 +277,7 @@ class Client:
                 self._pending.popleft()
             if kind == "snapshot":
                 self._must_resend = bool(self._pending)
+                self._must_say_ready = self._is_ready  # it may have been lost with a connection
             self._report(events)
         elif kind == "pong":
             answer = self._pings.get(frame["seq"])

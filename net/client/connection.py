@@ -28,6 +28,7 @@ class Connection:
         self, url: str, hello: Frame, on_frame: Callable[[Frame], None], reconnect_s: float
     ) -> None:
         self.url = url
+        self.received_bytes = 0
         self._hello = hello
         self._on_frame = on_frame
         self._reconnect_s = reconnect_s
@@ -84,6 +85,7 @@ class Connection:
             async for message in socket:
                 if message.type is not aiohttp.WSMsgType.BINARY:
                     continue
+                self.received_bytes += len(message.data)
                 try:
                     frame = msgpack.unpackb(message.data)
                     kind = frame["t"]

@@ -75,6 +75,7 @@ class View:
         self.tick = -1
         self.tick_rate = 1
         self.level = ""
+        self.state = "running"  # or paused, or waiting
         self.you: int | None = None
         self.team: int | None = None
         self.seq = -1
@@ -107,6 +108,7 @@ class View:
         if self._reader is None:
             raise ValueError("a tick frame came before any snapshot")
         self.tick = frame["tick"]
+        self.state = frame.get("state", "running")
         self.seq = frame.get("seq", self.seq)
         self.departed = {}
         events: list[Fields] = []

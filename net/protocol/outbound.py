@@ -20,10 +20,11 @@ CLOSE_CODES = {
     "taken_over": 4004,
     "flooding": 4005,
     "lagging": 4006,
+    "revoked": 4007,
 }
 """The reasons of the `error` frames that a close follows."""
 
-FINAL_REASONS = frozenset({"bad_hello", "bad_token", "unknown_match", "taken_over"})
+FINAL_REASONS = frozenset({"bad_hello", "bad_token", "unknown_match", "taken_over", "revoked"})
 """After these, connecting again is of no use."""
 
 
@@ -38,6 +39,11 @@ def error(reason: str, message: str, seq: int | None = None) -> bytes:
 
 def rejected(seq: int, reason: str, tick: int) -> bytes:
     return _pack({"t": "rejected", "seq": seq, "reason": reason, "tick": tick})
+
+
+def bare_tick(tick: int, held_as: str = "") -> bytes:
+    frame = {"t": "tick", "tick": tick}
+    return _pack({**frame, "state": held_as} if held_as else frame)
 
 
 def pong(tick: int, seq: int | None) -> bytes:

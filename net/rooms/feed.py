@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from net.limits import Limits
 from net.mirror.resolver import CueResolver
+from net.protocol import outbound
 from net.rooms.gate import Gate, GatedLink
 from net.rooms.link import Link
 from net.sync.publisher import Publisher, Viewer
@@ -30,8 +31,11 @@ class Feed:
         self._max_lag_ticks = limits.max_lag_s * publisher.match.clock.rate
         self._timeout_ticks = limits.lag_timeout_s * publisher.match.clock.rate
         self._viewer: Viewer | None = None
+        self._after_snapshot: list[bytes] = []
         self._acked = 0
         self._paused_on = 0
+        self._held_as = ""  # the match's state, as this client was last told while it was held
+        self._idle_turns = 0
 
     def push(self) -> int:
         """Send what the tick just published has for this client, and give its size."""
@@ -51,9 +55,36 @@ class Feed:
             self._acked = viewer.sent_tick
         if self._resolver is not None:
             frame = self._resolver.add_cues(frame, self._publisher.match.clock.now)
+        if self._held_as:
+            self._held_as = ""
+            frame = frame or outbound.bare_tick(self._publisher.match.clock.now)
+        return self._send(frame)
+
+    def idle(self, state: str) -> int:
+        """In place of `push` while the match is held: a snapshot if due, and a frame a second."""
+        sent = self.push() if self._viewer is None else 0
+        clock = self._publisher.match.clock
+        self._idle_turns += 1
+        is_due = state != self._held_as or self._idle_turns >= clock.rate * 9 // 10
+        if is_due and not self.is_lagging:
+            self._held_as = state
+            self._idle_turns = 0
+            sent += self._send(outbound.bare_tick(clock.now, state))
+        return sent
+
+    def _send(self, frame: bytes) -> int:
         if frame and self.gated.send(frame) > self._max_backlog:
             self._pause()
+        while self._after_snapshot:
+            self.gated.send(self._after_snapshot.pop(0))
         return len(frame)
+
+    def tell(self, frame: bytes) -> None:
+        """Send it ahead of this tick's frame, unless that is a snapshot."""
+        if self._viewer is None and not self.is_lagging:
+            self._after_snapshot.append(frame)
+        else:
+            self.gated.send(frame)
 
     def ack(self, tick: int) -> None:
         self._acked = max(self._acked, min(tick, self._publisher.match.clock.now))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from net.limits import Limits
 from net.rooms.errors import RefusedError
+from net.rooms.load import load_with_one_more
 from net.rooms.metrics import Census, Metrics
 from net.rooms.recording import Recorder, ResultKeeper
 from net.rooms.room import SHUTDOWN, Room
@@ -61,6 +62,10 @@ class Lobby:
         if len(self.rooms) >= self.limits.max_matches:
             message = f"the server already runs its {self.limits.max_matches} matches"
             return RefusedError(503, "server_full", message)
+        load = load_with_one_more(room.cost for room in self.rooms.values())
+        if load > (most := self.limits.max_load):
+            message = f"with one more match, ticks would take {load:.0%} of the server's time"
+            return RefusedError(503, "server_busy", f"{message}; the most is {most:.0%}")
         return None
 
     def create(
@@ -71,7 +76,9 @@ class Lobby:
         bots: bool = False,
         tick_rate: int | None = None,
         params: Mapping[str, object] | None = None,
+        prepare: Callable[[Room], object] | None = None,
     ) -> Room:
+        """`prepare` gets the room before its journal does. If it raises, no match is left."""
         if refusal := self.refusal():
             raise refusal
         if seed is None:
@@ -84,6 +91,8 @@ class Lobby:
             code = "bad_params" if level in self.pack.levels else "unknown_level"
             raise RefusedError(400, code, str(error)) from None
         room = self.make_room(secrets.token_hex(8), match, self.pack_hash)
+        if prepare is not None:
+            prepare(room)
         if self.recorder is not None:
             room.recording = self.recorder.begin(room)
         room.state_changed()
@@ -112,7 +121,7 @@ class Lobby:
     def _retire(self, room: Room) -> None:
         del self.rooms[room.id]
         self._ticker.remove(room)
-        hashes = frozenset(room.tickets.by_hash)
+        hashes = room.tickets.hashes()
         self.ended[room.id] = EndedMatch(room.summary(), room.digest(), hashes, room.end_frame)
         if self.recorder is not None:
             self.recorder.retire(room, self.ended[room.id], self.keep_result)

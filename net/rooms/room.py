@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import time
 from collections.abc import Callable
 from typing import Any, cast
 
@@ -9,16 +11,21 @@ import structlog
 
 from net.limits import Limits
 from net.protocol import outbound
+from net.rooms.booking import Booking
 from net.rooms.errors import RefusedError
 from net.rooms.feed import Feed
 from net.rooms.gate import Gate
 from net.rooms.link import Link, refuse, reply
+from net.rooms.load import Cost
 from net.rooms.metrics import Metrics
+from net.rooms.pace import MAX_HELD_ORDERS, RUNNING, Pace
 from net.rooms.recording import Recording, Unrecorded, Written
+from net.rooms.roll import seat_rows, summary_of
 from net.rooms.tickets import Ticket, Tickets
 from net.sync.publisher import Publisher
 from net.sync.values import Names
 from sim import Command, Event, Match
+from sim.commands import BUSY
 from sim.events import FAULT, LOG, POOL_EXHAUSTED, REJECTED, SERVER
 
 MAX_LOG_LINES_PER_TICK = 100
@@ -47,6 +54,9 @@ class Room:
         self.end_frame = b""
         self.pack_hash = ""
         self.is_demo = False
+        self.booking = Booking()
+        self.pace = Pace()
+        self.cost = Cost((match.level.id, match.has_bots, match.clock.rate), match.clock.rate)
         self.recording: Recording = Unrecorded()
         self.publisher = Publisher(match, names)
         self._gate = Gate()
@@ -68,6 +78,8 @@ class Room:
             "tickets": self.tickets.saved(),
             "had_player": self._had_player,
             "is_demo": self.is_demo,
+            "booking": dataclasses.asdict(self.booking),
+            "pace": self.pace.saved(),
             # Clients send their unapplied orders again, but nobody would repeat a join.
             "queued": [each.as_dict() for each in self._commands if each.seq is None],
             "queued_for": self.match.ticks,
@@ -78,6 +90,8 @@ class Room:
         self.tickets.restore(state["tickets"], self._clock())
         self._had_player = state["had_player"]
         self.is_demo = state["is_demo"]
+        self.booking = Booking(**state["booking"])
+        self.pace.restore(state["pace"], self.match.ticks > 0, self._clock())
         if state["queued_for"] == self.match.ticks:
             self._commands = [Command(**fields) for fields in state["queued"]]
         for command in self._commands:
@@ -92,7 +106,9 @@ class Room:
     def written(self) -> Written:
         return Written(self.recording)
 
-    def seat_player(self, name: str, team: int | None, hero: str | None) -> tuple[str, Ticket]:
+    def seat_player(
+        self, name: str, team: int | None, hero: str | None, player_id: str | None = None
+    ) -> tuple[str, Ticket]:
         heroes = [definition.id for definition in self.match.level.heroes]
         if hero is not None and hero not in heroes:
             message = f"the level has no hero {hero!r}; its heroes: {', '.join(heroes)}"
@@ -100,14 +116,25 @@ class Room:
         seat = self.tickets.free_seat(team, hero)
         self._commands.append(Command("join", seat.unit_id, name=name, hero=hero or ""))
         self.log().info("seat taken", unit=seat.unit_id, player=name)
-        issued = self.tickets.issue(name, seat, self._clock())
+        issued = self.tickets.issue(name, seat, self._clock(), player_id)
         self.state_changed()
         return issued
 
-    def seat_spectator(self, name: str) -> tuple[str, Ticket]:
-        issued = self.tickets.issue(name, None, self._clock())
+    def seat_spectator(self, name: str, player_id: str | None = None) -> tuple[str, Ticket]:
+        issued = self.tickets.issue(name, None, self._clock(), player_id)
         self.state_changed()
         return issued
+
+    def release(self, ticket: Ticket) -> None:
+        """Its tokens stop working, and the level hears that its player has left."""
+        if (feed := ticket.feed) is not None:
+            self.disconnect(ticket, feed)
+            refuse(feed.link, self._metrics, "revoked", "this seat was taken back")
+        self.tickets.revoke(ticket)
+        if ticket.seat is not None:
+            self._commands.append(Command("leave", ticket.seat.unit_id))
+            self.log().info("seat released", unit=ticket.seat.unit_id)
+        self.state_changed()
 
     def connect(self, ticket: Ticket, link: Link, wants_cues: bool) -> Feed:
         """Its snapshot follows the next tick, by when a new player's hero exists."""
@@ -137,18 +164,42 @@ class Room:
         else:
             ticket.last_seq = seq
             self._commands.append(command)
+            if self.pace.state != RUNNING:
+                self._trim_orders(command.unit)
 
-    def tick(self) -> None:
+    def _trim_orders(self, unit: int) -> None:
+        held = [each for each in self._commands if each.unit == unit and each.seq is not None]
+        if len(held) > MAX_HELD_ORDERS:
+            self._commands.remove(held[0])
+            self._metrics.commands("rejected", 1)
+            self._reject(unit, held[0].seq, BUSY)
+
+    def tick(self) -> bool:
+        """Called once a period. False if the match is held, so that no tick ran."""
         if self.result is not None:
-            return
+            return False
+        is_due = self.pace.take_turn(self.tickets.players.values(), self._clock())
+        began = time.perf_counter()
+        self._run(self._tick if is_due else self._idle)
+        if is_due:
+            self.cost.add(time.perf_counter() - began)
+        return is_due
+
+    def _idle(self) -> None:
+        if sent := sum(feed.idle(self.pace.state) for feed in self.feeds):
+            self._metrics.sent(sent)
+
+    def _run(self, work: Callable[[], None]) -> None:
         try:
-            self._tick()
+            work()
         except Exception as error:
             self.log().exception("match crashed")
             self._finish("error", None, f"the server failed in this match: {type(error).__name__}")
             return
         if self.match.ended:
             self._finish(self.match.end_reason, self.match.winner, self.match.error)
+        elif len(self.match.roster.units) > (most := self._limits.max_units):
+            self._finish("error", None, f"max_units: this server allows a match {most} units")
 
     def _tick(self) -> None:
         commands = self._commands
@@ -159,16 +210,17 @@ class Room:
         self.recording.stepped(events)
         if commands:
             self._gate.hold_for(self.recording)
-        sent = 0
-        for feed in self.feeds:
-            sent += feed.push()
-        if sent:
-            self._metrics.sent(sent)
         notices = [event for event in events if event.audience == SERVER]
         if commands:
             self._count(commands, notices)
         if notices:
             self._pass_on(notices)
+        # After the refusals, so that a client which sees its `seq` taken has heard of any.
+        sent = 0
+        for feed in self.feeds:
+            sent += feed.push()
+        if sent:
+            self._metrics.sent(sent)
 
     def _count(self, commands: list[Command], notices: list[Event]) -> None:
         orders = {(command.unit, command.seq) for command in commands if command.seq is not None}
@@ -204,7 +256,8 @@ class Room:
         ticket = self.tickets.players.get(unit)
         if seq is not None and ticket is not None and ticket.feed is not None:
             frame = outbound.rejected(seq, reason, self.match.clock.now)
-            reply(ticket.feed.gated, self._metrics, frame)
+            ticket.feed.tell(frame)
+            self._metrics.sent(len(frame))
 
     def sweep(self) -> None:
         """Enforce the timeouts. Called a few times a second."""
@@ -217,11 +270,7 @@ class Room:
                 message = "frames were not read and acknowledged in time"
                 refuse(feed.link, self._metrics, "lagging", message)
         for ticket in self.tickets.absent_longer_than(limits.seat_hold_s, now):
-            self.tickets.revoke(ticket)
-            if ticket.seat is not None:
-                self._commands.append(Command("leave", ticket.seat.unit_id))
-                self.log().info("seat released", unit=ticket.seat.unit_id)
-            self.state_changed()
+            self.release(ticket)
         if self.tickets.players:
             return
         is_idle = not self.match.has_bots and not self.feeds
@@ -232,8 +281,9 @@ class Room:
 
     def end(self, reason: str) -> None:
         """Run a last tick at once, so that the caller finds the match ended."""
-        self._commands.append(Command("end", name=reason))
-        self.tick()
+        if self.result is None:
+            self._commands.append(Command("end", name=reason))
+            self._run(self._tick)
 
     def end_as_recorded(self, result: dict[str, Any]) -> None:
         """For a match that had ended when its process died."""
@@ -247,7 +297,7 @@ class Room:
                 refuse(feed.gated, self._metrics, "restarting", "the server is restarting")
 
     def _finish(self, reason: str, winner: int | None, error: str) -> None:
-        seats = self.seats()
+        seats = seat_rows(self)
         self.result = {"reason": reason, "winner": winner, "error": error or None, "seats": seats}
         self.end_frame = outbound.end(self.match.clock.now, self.result)
         self.recording.end(self.result)
@@ -267,43 +317,9 @@ class Room:
                 feed.gated.close(outbound.CLOSE_GOING_AWAY if leaving else outbound.CLOSE_NORMAL)
         self._on_end(self)
 
-    def seats(self) -> list[dict[str, object]]:
-        """A seat is its player's from when it is given out, a tick before the match knows."""
-        rows: list[dict[str, object]] = []
-        for seat in self.match.seats:
-            ticket = self.tickets.players.get(seat.unit_id)
-            hero = seat.hero
-            vacant = "bot" if self.match.has_bots else "empty"
-            rows.append(
-                {
-                    "unit": seat.unit_id,
-                    "team": seat.team,
-                    "controller": vacant if ticket is None else "player",
-                    "name": "" if ticket is None else ticket.name,
-                    "hero": None if hero is None else hero.definition.id,
-                    "connected": ticket is not None and ticket.feed is not None,
-                    "ready": ticket is not None and ticket.is_ready,
-                    "kills": 0 if hero is None else hero.kills,
-                    "deaths": 0 if hero is None else hero.deaths,
-                }
-            )
-        return rows
-
     def summary(self) -> dict[str, Any]:
         """As the HTTP API lists it."""
-        match = self.match
-        result = self.result
-        return {
-            "id": self.id,
-            "level": match.level.id,
-            "state": "running" if result is None else "ended",
-            "tick": match.ticks,
-            "tick_rate": match.clock.rate,
-            "seed": match.seed,
-            "bots": match.has_bots,
-            "seats": self.seats() if result is None else result["seats"],
-            "result": result and {key: result[key] for key in ("reason", "winner", "error")},
-        }
+        return summary_of(self)
 
     def digest(self) -> str | None:
         """None after an error, which leaves the state in the middle of a tick."""

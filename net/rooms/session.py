@@ -81,8 +81,7 @@ class Session:
         token_hash = hash_token(frame["token"])
         room = self._lobby.rooms.get(self._match_id)
         ended = self._lobby.ended.get(self._match_id)
-        if room is not None and token_hash in room.tickets.by_hash:
-            ticket = room.tickets.by_hash[token_hash]
+        if room is not None and (ticket := room.tickets.find(token_hash)) is not None:
             feed = room.connect(ticket, self._link, frame.get("cues") is True)
             self._place = _Place(room, ticket, feed)
         elif ended is not None and token_hash in ended.token_hashes:
@@ -102,7 +101,9 @@ class Session:
             pong = outbound.pong(room.match.clock.now, frame.get("seq"))
             reply(self._link, self._lobby.metrics, pong)
         elif kind == "ready":
-            ticket.is_ready = True
+            if not ticket.is_ready:
+                ticket.is_ready = True
+                room.state_changed()
         elif kind == "hello":
             self.refuse("bad_frame", "hello was already said")
         elif ticket.seat is None:

@@ -15,8 +15,8 @@ _ROOMS_BEFORE_NEXT_PHASE = 12
 
 
 class Ticking(Protocol):
-    def tick(self) -> None:
-        """Must not raise."""
+    def tick(self) -> bool:
+        """Must not raise. False if it let its turn pass."""
 
 
 class _Phase:
@@ -59,9 +59,10 @@ class _Phase:
         self._arm()
         first = began = time.perf_counter()
         for room in self.rooms:
-            room.tick()
+            has_run = room.tick()
             ended = time.perf_counter()
-            metrics.ticked(ended - began, late + began - first)
+            if has_run:
+                metrics.ticked(ended - began, late + began - first)
             began = ended
 
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import base64
 import hashlib
+import hmac
 import secrets
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from net.rooms.errors import RefusedError
@@ -15,7 +17,7 @@ from sim.level.seats import Seat
 if TYPE_CHECKING:
     from net.rooms.feed import Feed
 
-_SAVED_FIELDS = ("name", "is_ready")
+_SAVED_FIELDS = ("name", "is_ready", "id", "player_id", "spare_hashes")
 
 
 def hash_token(token: str) -> bytes:
@@ -32,6 +34,9 @@ class Ticket:
     feed: Feed | None = None
     last_seq: int = -1  # of the last command queued
     is_ready: bool = False
+    id: str = ""
+    player_id: str | None = None
+    spare_hashes: list[bytes] = field(default_factory=list)  # see `Tickets.token_again`
 
 
 class Tickets:
@@ -40,33 +45,64 @@ class Tickets:
         self._max_spectators = max_spectators
         self.by_hash: dict[bytes, Ticket] = {}
         self.players: dict[int, Ticket] = {}  # by hero id
+        self.player_ids: dict[int, str | None] = {}  # of each hero's last player, gone or not
+        self._by_spare_hash: dict[bytes, Ticket] = {}
+        # Never saved, so that nothing on disk yields a token.
+        self._secret = secrets.token_bytes(32)
 
-    def issue(self, name: str, seat: Seat | None, now: float) -> tuple[str, Ticket]:
-        """The token is given out this once, and kept only as its hash."""
+    def _token(self, ticket_id: str) -> str:
+        digest = hmac.digest(self._secret, ticket_id.encode(), "sha256")
+        return base64.urlsafe_b64encode(digest).decode().rstrip("=")
+
+    def find(self, token_hash: bytes) -> Ticket | None:
+        return self.by_hash.get(token_hash) or self._by_spare_hash.get(token_hash)
+
+    def hashes(self) -> frozenset[bytes]:
+        return frozenset((*self.by_hash, *self._by_spare_hash))
+
+    def token_again(self, ticket: Ticket, now: float) -> str:
+        """The same token; or, since a restart, another that works beside those given before."""
+        token = self._token(ticket.id)
+        if self.find(token_hash := hash_token(token)) is None:
+            ticket.spare_hashes.append(token_hash)
+            self._by_spare_hash[token_hash] = ticket
+        ticket.absent_since = now
+        return token
+
+    def issue(
+        self, name: str, seat: Seat | None, now: float, player_id: str | None = None
+    ) -> tuple[str, Ticket]:
+        """The token is kept only as its hash."""
         if seat is None and len(self.by_hash) - len(self.players) >= self._max_spectators:
             message = f"the match already has its {self._max_spectators} spectators"
             raise RefusedError(409, "too_many_spectators", message)
-        token = secrets.token_urlsafe(32)
-        ticket = Ticket(hash_token(token), name, seat, now)
+        id = f"s{secrets.token_hex(8)}"  # never to be mistaken for a unit's number
+        token = self._token(id)
+        ticket = Ticket(hash_token(token), name, seat, now, id=id, player_id=player_id)
         self.by_hash[ticket.token_hash] = ticket
         if seat is not None:
+            self.player_ids[seat.unit_id] = player_id
             self.players[seat.unit_id] = ticket
         return token, ticket
 
-    def saved(self) -> list[dict[str, Any]]:
-        return [
+    def saved(self) -> dict[str, Any]:
+        rows = [
             {"hash": ticket.token_hash, "unit": ticket.seat and ticket.seat.unit_id}
             | {field: getattr(ticket, field) for field in _SAVED_FIELDS}
             for ticket in self.by_hash.values()
         ]
+        return {"rows": rows, "player_ids": list(self.player_ids.items())}
 
-    def restore(self, saved: list[dict[str, Any]], now: float) -> None:
+    def restore(self, saved: dict[str, Any], now: float) -> None:
         """Every seat is held anew from `now`."""
         seats = {seat.unit_id: seat for seat in self._match.seats}
-        for row in saved:
+        self.player_ids = dict(saved["player_ids"])
+        for row in saved["rows"]:
             seat = None if row["unit"] is None else seats[row["unit"]]
             fields = {field: row[field] for field in _SAVED_FIELDS if field in row}
             ticket = Ticket(token_hash=row["hash"], seat=seat, absent_since=now, **fields)
+            ticket.spare_hashes = list(ticket.spare_hashes)
+            self._by_spare_hash.update(dict.fromkeys(ticket.spare_hashes, ticket))
             self.by_hash[ticket.token_hash] = ticket
             if seat is not None:
                 ticket.last_seq = seat.last_seq
@@ -74,6 +110,8 @@ class Tickets:
 
     def revoke(self, ticket: Ticket) -> None:
         del self.by_hash[ticket.token_hash]
+        for spare in ticket.spare_hashes:
+            del self._by_spare_hash[spare]
         if ticket.seat is not None:
             del self.players[ticket.seat.unit_id]
 

@@ -29,6 +29,9 @@ def client(
     server_cues: Annotated[
         bool, typer.Option("--server-cues", help="Have the server play the cues instead.")
     ] = False,
+    api_key: Annotated[
+        str | None, typer.Option(envvar="TICKWOOD_API_KEY", help="The server's key, if it has one.")
+    ] = None,
 ) -> None:
     """Join or make a match, play in it, and print its events and cues.
 
@@ -59,6 +62,7 @@ def client(
             spectator=spectator,
             pack=None if server_cues else load_or_exit(pack, for_client=True),
             cues="server" if server_cues else "local",
+            api_key=api_key,
         )
         async with joined:
             await Console(joined, as_json=as_json).run(steps=steps, typed=typed, seconds=seconds)

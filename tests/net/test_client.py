@@ -42,7 +42,7 @@ async def test_every_order_reaches_the_match(http):
         assert await client.settle(5)
         assert (view.seq, view.hero.motion.points[-1]) == (last, (-1000, 150))
         assert 0 < await client.ping() < 5
-        assert http.lobby.rooms[match].seats()[0]["ready"]
+        assert http.lobby.rooms[match].summary()["seats"][0]["ready"]
         with pytest.raises(ClientError, match="finite"):
             await client.move((float("nan"), 0))
 

@@ -42,7 +42,7 @@ def test_a_new_socket_takes_over_and_the_old_ones_late_close_frees_nothing():
     assert (old.errors(), old.close_code) == (["taken_over"], 4004)
     assert new.got("snapshot")[0]["seq"] == 7
     assert new.view.position(new.view.hero) == (-900, 0)
-    assert room.seats()[0]["connected"]
+    assert room.summary()["seats"][0]["connected"]
 
 
 def test_a_seat_is_held_then_goes_to_a_bot_and_the_last_to_leave_ends_the_match():
@@ -91,6 +91,20 @@ def test_a_repeated_seq_is_applied_once_and_a_refusal_names_its_seq():
     assert ann.got("rejected") == [{"t": "rejected", "seq": 1, "reason": "on_cooldown", "tick": 0}]
     assert (ann.view.seq, ann.view.hero.motion.kind) == (1, "rest")
     assert [bench.metrics[each] for each in ("applied", "rejected", "repeated")] == [1, 1, 2]
+
+
+def test_a_refusal_comes_after_the_snapshot_and_before_the_tick_that_takes_its_seq():
+    bench = Bench()
+    ann = bench.join(bench.lobby.create("duel"))
+    for seq in range(2):
+        ann.say("attack", seq=seq, target=999)
+        bench.run(0.1)
+    assert [(frame["t"], frame["seq"]) for frame in ann.frames if "seq" in frame] == [
+        ("snapshot", 0),
+        ("rejected", 0),
+        ("rejected", 1),
+        ("tick", 1),
+    ]
 
 
 def test_a_spectator_sees_both_heroes_skills_and_gives_no_orders():
@@ -263,4 +277,9 @@ def test_players_are_spread_over_teams_and_take_the_bot_that_has_their_hero():
     with pytest.raises(RefusedError, match="every seat on team 2"):
         room.seat_player("p", 2, None)
     bench.run(0.1)
-    assert [seat["hero"] for seat in room.seats()] == ["prowler", "bruiser", "prowler", "prowler"]
+    assert [seat["hero"] for seat in room.summary()["seats"]] == [
+        "prowler",
+        "bruiser",
+        "prowler",
+        "prowler",
+    ]

@@ -52,6 +52,7 @@ class Room:
     def tick(self):
         self.times.append(self.loop.now)
         self.loop.now += self.work_s
+        return True
 
 
 @pytest.fixture

@@ -1,0 +1,46 @@
+"""How much of the process's time its matches take, and would take with one more."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from statistics import fmean
+
+_SMOOTHED_OVER_S = 3.0
+_KNOWN_AFTER_S = 1.0
+
+
+class Cost:
+    """One match's ticks, as a share of the time between them."""
+
+    def __init__(self, kind: Hashable, rate: int) -> None:
+        self.kind = kind  # matches of one kind are taken to cost alike
+        self.share = 0.0
+        self._rate = rate
+        self._ticks = -1  # the first lays out the level, and says little of the rest
+
+    @property
+    def is_known(self) -> bool:
+        return self._ticks >= _KNOWN_AFTER_S * self._rate
+
+    def add(self, seconds: float) -> None:
+        self._ticks += 1
+        if self._ticks:
+            # Capped, so that one stall of the whole process is not blamed on this match.
+            share = min(1.0, seconds * self._rate)
+            self.share += (share - self.share) / min(self._ticks, _SMOOTHED_OVER_S * self._rate)
+
+
+def load_with_one_more(costs: Iterable[Cost]) -> float:
+    """A match too young to be measured counts as its kind does, so a burst cannot slip in."""
+    known: dict[Hashable, list[float]] = defaultdict(list)
+    young = []
+    for cost in costs:
+        if cost.is_known:
+            known[cost.kind].append(cost.share)
+        else:
+            young.append(cost)
+    usual = {kind: fmean(shares) for kind, shares in known.items()}
+    shares = [share for each in known.values() for share in each]
+    shares += [usual.get(cost.kind, cost.share) for cost in young]
+    return sum(shares) + fmean(shares) if shares else 0.0

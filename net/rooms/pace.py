@@ -1,0 +1,77 @@
+"""Whether a room's next tick may run: waiting for its players, pausing and stepping."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from net.rooms.errors import RefusedError
+from net.rooms.tickets import Ticket
+
+RUNNING = "running"
+WAITING = "waiting"
+PAUSED = "paused"
+
+MAX_STEPS = 1000
+MAX_HELD_ORDERS = 32
+"""For each seat. Nothing drains the queue while the ticks are held."""
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.is_paused = False
+        self.steps_left = 0
+        self._players_needed = 0  # 0 unless tick 0 is waiting
+        self._timeout_s = 0.0
+        self._waiting_since = 0.0
+
+    @property
+    def state(self) -> str:
+        return PAUSED if self.is_paused else WAITING if self._players_needed else RUNNING
+
+    def wait_for(self, players: int, timeout_s: float, now: float) -> None:
+        """Until there are that many players and every player is ready."""
+        self._players_needed = players
+        self._timeout_s = timeout_s
+        self._waiting_since = now
+
+    def pause(self) -> None:
+        self.is_paused = True
+
+    def resume(self) -> None:
+        self.is_paused = False
+        self.steps_left = 0
+
+    def step(self, ticks: int) -> None:
+        """They run at the usual rate, so that they make no other match late."""
+        if not self.is_paused:
+            raise RefusedError(409, "not_paused", "pause the match before stepping it")
+        if self.steps_left + ticks > MAX_STEPS:
+            message = f"{self.steps_left} ticks are still to be stepped, of at most {MAX_STEPS}"
+            raise RefusedError(409, "still_stepping", message)
+        self.steps_left += ticks
+
+    def take_turn(self, players: Collection[Ticket], now: float) -> bool:
+        """Asked once a period. True if a tick is to run."""
+        if self.is_paused:
+            if not self.steps_left:
+                return False
+            self.steps_left -= 1
+        elif self._players_needed and now - self._waiting_since < self._timeout_s:
+            ready = sum(each.is_ready for each in players)
+            if ready < max(self._players_needed, len(players)):
+                return False
+        self._players_needed = 0
+        return True
+
+    def saved(self) -> dict[str, Any]:
+        return {
+            "is_paused": self.is_paused,
+            "players_needed": self._players_needed,
+            "timeout_s": self._timeout_s,
+        }
+
+    def restore(self, saved: dict[str, Any], has_begun: bool, now: float) -> None:
+        """The players get the whole timeout again, since they have to connect again."""
+        self.is_paused = saved["is_paused"]
+        self.wait_for(0 if has_begun else saved["players_needed"], saved["timeout_s"], now)
