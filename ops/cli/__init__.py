@@ -1,10 +1,25 @@
 """The `tickwood` command. Each command imports what it needs when it runs, to start quickly."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
 
-from ops.cli import bench, build, client, content, fix, new, schema, serve, sheet, simulate
+from ops.cli import (
+    bench,
+    build,
+    client,
+    content,
+    fix,
+    load,
+    new,
+    replay,
+    schema,
+    serve,
+    sheet,
+    simulate,
+)
 from ops.cli.errors import friendly_exit
 
 __all__ = ["main"]
@@ -19,7 +34,9 @@ app = typer.Typer(
 
 app.command()(serve.serve)
 app.command()(client.client)
+app.command()(load.load)
 app.command()(simulate.simulate)
+app.add_typer(replay.app, name="replay")
 app.command()(new.new)
 app.command()(content.check)
 app.command("test")(content.run_scenarios)
@@ -59,5 +76,8 @@ def _options(
 
 
 def main() -> None:
+    # Users' names are in any script, which a terminal's encoding may lack.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     with friendly_exit():
         app(prog_name="tickwood")

@@ -1,0 +1,122 @@
+"""Matches on a server, each with its load clients."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import quote
+
+from net.client.api import Api
+from net.client.errors import ClientError
+from ops.load.player import Player, Tally
+
+MAX_CLIENTS = 20_000
+
+_FULL = ("server_full", "server_busy")
+_PATIENCE_S = 15.0
+_POLL_S = 0.02
+
+
+async def wait_until(test: Callable[[], bool], seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not test():  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_S)
+
+
+async def find_level(api: Api, wanted: str | None) -> dict[str, Any]:
+    """By default the one with the most seats."""
+    if wanted is None:
+        levels = (await api.call("GET", "/v1/levels"))["levels"]
+        if not levels:
+            raise ClientError("unknown_level", "the server has no level")
+        wanted = max(levels, key=lambda level: len(level["seats"]))["id"]
+    return dict(await api.call("GET", f"/v1/levels/{quote(wanted, safe='')}"))
+
+
+class Crowd:
+    """Leaving its `async with` disconnects its players and, unless `keep`, ends its matches."""
+
+    def __init__(self, api: Api, level: dict[str, Any], *, keep: bool = False) -> None:
+        self.level = level
+        self.tally = Tally()
+        self.matches: dict[str, list[Player]] = {}
+        self.players: list[Player] = []
+        self.refusal: str | None = None
+        self.left_running: list[str] = []
+        self._api = api
+        self._keep = keep
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def __aenter__(self) -> Crowd:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self.left_running = [
+            match
+            for match, players in self.matches.items()
+            if not any(player.end_reason for player in players)
+        ]
+        if not self._keep:
+            with contextlib.suppress(TimeoutError):
+                await self._end_matches()
+
+    async def add_match(self, clients: int) -> bool:
+        """Bots take the seats that are left, and clients beyond the seats watch.
+
+        False if the server, which has taken some, has no room for more.
+        """
+        try:
+            body = {"level": self.level["id"], "bots": True}
+            match = (await self._api.call("POST", "/v1/matches", body))["id"]
+        except ClientError as error:
+            if error.code not in _FULL or not self.matches:
+                raise
+            self.refusal = str(error)
+            return False
+        self.matches[match] = []
+        for number in range(clients):
+            wish = {"name": f"load {number + 1}", "spectator": number >= len(self.level["seats"])}
+            player = Player(await self._api.seat(match, wish), self.level["bounds"], self.tally)
+            self.matches[match].append(player)
+            self.players.append(player)
+            self._tasks.append(asyncio.create_task(player.run()))
+        return True
+
+    def give_orders(self, on: bool) -> None:
+        for player in self.players:
+            player.gives_orders = on
+
+    async def settle(self) -> None:
+        """Wait, for a while, until each player is connected and has its orders confirmed."""
+        await wait_until(lambda: all(player.is_settled for player in self.players), _PATIENCE_S)
+        for task in self._tasks:
+            if task.done():
+                task.result()
+
+    def received_bytes(self) -> int:
+        return sum(player.connection.received_bytes for player in self.players)
+
+    async def _end_matches(self) -> None:
+        async with asyncio.timeout(_PATIENCE_S) as limit:
+            for match in list(self.left_running):
+                if await self._end(match):
+                    self.left_running.remove(match)
+                limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE_S)
+
+    async def _end(self, match: str) -> bool:
+        """Waits for a server that is restarting."""
+        while True:
+            try:
+                await self._api.call("DELETE", f"/v1/matches/{match}")
+            except ClientError as error:
+                if error.code != "unreachable":
+                    return error.code == "unknown_match"
+                await asyncio.sleep(0.2)
+            else:
+                return True

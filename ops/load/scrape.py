@@ -1,0 +1,87 @@
+"""What the server says of itself during a run, read from its /metrics."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import aiohttp
+from prometheus_client.parser import text_string_to_metric_families
+
+LATE_S = 0.01
+
+_ERROR = "error "
+_ON_TIME = "tickwood_tick_lateness_seconds_bucket"
+_STARTED = "process_start_time_seconds"
+_TICKS = "tickwood_ticks_total"
+
+
+@dataclass(frozen=True)
+class ServerFigures:
+    """Over all its matches, not only ours. The last two are None where it reports no process."""
+
+    ticks: int
+    late_ticks: int
+    dropped_ticks: int
+    mean_tick_ms: float
+    errors: dict[str, int]
+    cpu_s: float | None
+    resident_bytes: int | None
+
+
+async def scrape(http: aiohttp.ClientSession, base: str) -> dict[str, float] | None:
+    """Each metric's sum over its labels, and each error kind. Of the buckets, only `LATE_S`."""
+    totals: dict[str, float] = defaultdict(float)
+    try:
+        async with http.get(f"{base}/metrics", raise_for_status=True) as response:
+            text = await response.text()
+        for family in text_string_to_metric_families(text):
+            for sample in family.samples:
+                if float(sample.labels.get("le", LATE_S)) == LATE_S:
+                    totals[sample.name] += sample.value
+                if sample.name == "tickwood_errors_total":
+                    totals[_ERROR + sample.labels.get("kind", "")] += sample.value
+    except (aiohttp.ClientError, OSError, ValueError):
+        return None
+    return dict(totals) if _TICKS in totals else None
+
+
+class Growth:
+    """How far the server's counters have risen since the first scrape, across its restarts."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, float] = {}
+        self._risen: dict[str, float] = defaultdict(float)
+
+    def add(self, now: dict[str, float] | None) -> None:
+        if now is None:
+            return
+        if last := self._last:
+            is_restarted = now.get(_STARTED) != last.get(_STARTED) or now[_TICKS] < last[_TICKS]
+            for name, value in now.items():
+                self._risen[name] += value if is_restarted else value - last.get(name, 0.0)
+        self._last = now
+
+    def skip_to(self, now: dict[str, float] | None) -> None:
+        """Leave out what has happened since the last scrape."""
+        self._last = now or {}
+
+    def figures(self) -> ServerFigures | None:
+        if not self._risen:
+            return None
+        risen = self._risen
+        ticks = round(risen[_TICKS])
+        resident = self._last.get("process_resident_memory_bytes")
+        return ServerFigures(
+            ticks=ticks,
+            late_ticks=ticks - round(risen[_ON_TIME]),
+            dropped_ticks=round(risen["tickwood_ticks_dropped_total"]),
+            mean_tick_ms=round(risen["tickwood_tick_seconds_sum"] / max(1, ticks) * 1e3, 4),
+            errors={
+                name.removeprefix(_ERROR): round(count)
+                for name, count in risen.items()
+                if name.startswith(_ERROR) and count
+            },
+            cpu_s=None if resident is None else round(risen["process_cpu_seconds_total"], 3),
+            resident_bytes=None if resident is None else round(resident),
+        )
