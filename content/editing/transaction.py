@@ -15,7 +15,7 @@ import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -84,9 +84,11 @@ def write_all(pack: Path, changes: Iterable[Change]) -> None:
             try:
                 _commit(root, changes, entries)
             finally:
-                _settle(root)
+                # What cannot be settled now keeps its journal, for the next command.
+                with suppress(OSError):
+                    _settle(root)
     except OSError as error:
-        message = f"cannot write the pack, which is left as it was: {error.strerror}"
+        message = f"cannot write the pack: {error.strerror}"
         raise ContentError(_problems(pack, message)) from None
 
 
@@ -217,25 +219,29 @@ def _sync(folders: Iterable[Path]) -> None:
 def _locked(root: Path) -> Iterator[None]:
     """The lock dies with its process, which tells a live writer's journal from a dead one's."""
     deadline = time.monotonic() + LOCK_WAIT_S
-    if sys.platform == "win32":
-        # Folders cannot be locked there, so a writer counts as dead once the wait is over.
-        while (root / JOURNAL).exists() and time.monotonic() < deadline:
+    with ExitStack() as held:
+        while (is_free := _try_lock(root, held)) is False:
+            if time.monotonic() > deadline:
+                message = "another command is writing this pack: try again when it has ended"
+                raise ContentError(_problems(root, message))
+            time.sleep(0.02)
+        # Without locks, a writer counts as dead once the wait is over.
+        while is_free is None and (root / JOURNAL).exists() and time.monotonic() < deadline:
             time.sleep(0.02)
         yield
-        return
+
+
+def _try_lock(root: Path, held: ExitStack) -> bool | None:
+    """None where folders cannot be locked: on Windows, and on some network drives."""
+    if sys.platform == "win32":
+        return None
     import fcntl
 
     descriptor = os.open(root, os.O_RDONLY)
     try:
-        while True:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                if time.monotonic() > deadline:
-                    message = "another command is writing this pack: try again when it has ended"
-                    raise ContentError(_problems(root, message)) from None
-                time.sleep(0.02)
-        yield
-    finally:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
         os.close(descriptor)
+        return False if isinstance(error, BlockingIOError) else None
+    held.callback(os.close, descriptor)
+    return True

@@ -366,7 +366,9 @@ class Compiler:
         name, id, column = self._each(nodes)
         table_name, column_name = constant_of(name.expr), constant_of(column.expr)
         if not isinstance(table_name, str) or not isinstance(column_name, str):
-            self.site.refuse('write the table and the column in quotes: table("NAME", id, "Column")')
+            self.site.refuse(
+                'write the table and the column in quotes: table("NAME", id, "Column")'
+            )
         return table_cell(table_name, id, column_name, self.site)
 
     def _arrange(self, name: str, function: Function, node: ast.Call) -> list[ast.expr | None]:

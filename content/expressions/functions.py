@@ -93,7 +93,7 @@ _define(
 )
 _define(
     "table(name: text, id: any, column: text) -> any",
-    lambda *arguments: functions.TableCell(*arguments),
+    functions.TableCell,
     "A cell of one of the pack's `tables`, with the type of its column. The id may be computed.",
 )
 _define("random(low: number, high: number) -> number", functions.Random, "A uniform draw.")

@@ -23,10 +23,11 @@ class HookFault(Exception):
 
 def run_hook(scheme: type[Scheme], data: Map) -> None:
     """Call the hook until it has nothing left to do, so that a later run never has."""
+    style = list(data)
     for _ in range(MAX_ROUNDS):
         before = repr(data)
         identity = [data.field(name) for name in scheme.ignored if name != "editor"]
-        tidier = _Tidier(data)
+        tidier = _Tidier(data, style)
         try:
             answer = scheme.on_fix(data)
         except Exception as error:
@@ -65,10 +66,11 @@ class _Tidier:
     What it adds gets a place in the file, and new fields are spelt as the old ones are.
     """
 
-    def __init__(self, data: Map) -> None:
-        self.style = list(data)
+    def __init__(self, data: Map, style: list[str]) -> None:
+        self.style = style
         self.marks = dict(data.marks)
         self.strays: list[str] = []
+        self.open: list[int] = []  # ids of the collections above the one in hand
         # The maps are held too, so that no new one can take the id of one that was dropped.
         self.old_keys: dict[int, tuple[Map, set[str]]] = {}
         waiting: list[object] = [data]
@@ -82,6 +84,7 @@ class _Tidier:
 
     def tidy(self, data: Map, scheme: type[Scheme]) -> None:
         retired = [mark for key, mark in self.marks.items() if key not in data]
+        self.open = [id(data)]
         self._map(data, scheme, retired[0] if retired else data.mark, 0)
 
     def _map(self, data: dict[Any, Any], scheme: type[Scheme] | None, at: Mark, depth: int) -> Map:
@@ -102,9 +105,11 @@ class _Tidier:
         return kept
 
     def _value(self, value: object, field: Field[Any] | None, at: Mark, depth: int) -> object:
-        if depth > MAX_NESTING:
+        del self.open[depth:]
+        if depth > MAX_NESTING or id(value) in self.open:
             self.strays.append(f"more than {MAX_NESTING} levels of nesting")
             return None
+        self.open.append(id(value))
         if isinstance(value, dict):
             scheme = None if field is None else field.scheme_of(value)
             return self._map(value, scheme, at, depth)

@@ -39,7 +39,7 @@ def bind_sheets(layers: list[Layer], problems: Problems, with_values: bool = Tru
         tables = manifest.field("tables")
         if isinstance(tables, Map):
             for name, written in tables.items():
-                _bind_table(layer, name, written, tables.marks[name], manifest, problems)
+                _bind_table(layer, name, written, tables.marks[name], problems)
         key = manifest.spelling("sheets")
         if key is None or not with_values:
             continue
@@ -50,27 +50,23 @@ def bind_sheets(layers: list[Layer], problems: Problems, with_values: bool = Tru
             else [(listed, manifest.marks[key])]
         )
         for written, mark in pairs:
-            grids = _grids(layer, written, mark, manifest, problems)
+            grids = _grids(layer, written, mark, problems)
             # In a pack that was read in part, a row could seem to name nothing.
             if all(each.is_whole for each in layers[: number + 1]):
                 for row in read_rows(grids, values_of(layers[: number + 1]), problems):
                     put_value(row.value.document.data, row.value.path, row.data, row.mark)
 
 
-def _bind_table(
-    layer: Layer, name: str, written: object, mark: Mark, manifest: Map, problems: Problems
-) -> None:
+def _bind_table(layer: Layer, name: str, written: object, mark: Mark, problems: Problems) -> None:
     errors = problems.error_count
     file, title = split_title(written) if isinstance(written, str) else (written, None)
-    table = read_table(_grids(layer, file, mark, manifest, problems), title, problems)
+    table = read_table(_grids(layer, file, mark, problems), title, problems)
     plain = None if table is None else table.plain(problems)
     is_good = problems.error_count == errors
     layer.tables[name] = plain if plain and is_good else {"columns": {}, "rows": {}}
 
 
-def _grids(
-    layer: Layer, written: object, mark: Mark, manifest: Map, problems: Problems
-) -> list[Grid]:
+def _grids(layer: Layer, written: object, mark: Mark, problems: Problems) -> list[Grid]:
     assert layer.path is not None
     if written is None or isinstance(written, dict | list):
         return []
@@ -85,6 +81,5 @@ def _grids(
         problems.error(mark, f"the pack has no file {str(written)!r}")
         return []
     # A built-in pack's files are named without the folder that it is installed in.
-    is_named_in_full = Path(manifest.mark.file).is_relative_to(layer.path)
-    name = str(path) if is_named_in_full else f"{layer.path.name}/{relative}"
+    name = f"{layer.path.name}/{relative}" if layer.is_built_in else str(path)
     return read_grids(path, name, problems)

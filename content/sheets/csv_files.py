@@ -20,11 +20,9 @@ _DECLARATION = re.compile(r'"?sep=([^\n"])"?[,;\t]*(?=\n)', re.IGNORECASE)
 _FENCE = re.compile(r"\A\s*?```\w*(?=\n)|(?<=\n)```\s*\Z")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000
-# A spreadsheet would run such text as a formula, unless an apostrophe leads it.
-_FORMULA_LIKE = re.compile(r"'*(?:\s*[-=+@]|[\t\r])")
-_ERROR_VALUE = re.compile(
-    r"#(N/A|NV|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL|WERT|BEZUG)!)|Err:\d{3}"
-)
+_ERROR_VALUE = re.compile(r"#(N/A|NV|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|WERT|BEZUG)!)|Err:\d{3}")
+# A spreadsheet takes such text for a formula or an error, unless an apostrophe leads it.
+_FORMULA_LIKE = re.compile(rf"'*(?:\s*[-=+@]|[\t\r]|{_ERROR_VALUE.pattern})")
 
 
 def read_csv(data: bytes, name: str, problems: Problems) -> Grid:

@@ -10,7 +10,9 @@ from content.reading.text import decode
 
 _CODE_PAGES = ["gb18030", "cp932", "cp949", "cp950", "cp1251", "cp1252"]
 _SAMPLE_BYTES = 64 * 1024
-_HIGH_RUN = re.compile(rb"[\x80-\xff]+")
+_WITHIN_WORD = re.compile(rb"(?<=[A-Za-z])[\x80-\xff]{2}(?=[a-z])")
+_DOUBLE_BYTES = re.compile(rb"(?:[\x81-\xfe][\x40-\xfe])+")
+_KANA = re.compile("[\u3041-\u30ff]")
 _WESTERN = re.compile("[\0-\x7f\xa0°µ§«»€£–—‘’“”„…À-ÿŒœ]*")  # noqa: RUF001
 _CLEAR_COHERENCE = 0.4
 
@@ -42,22 +44,31 @@ def _decodes(data: bytes, encoding: str) -> str | None:
 
 
 def _guess(data: bytes) -> str | None:
-    """Sheets hold too few words for statistics alone, so the two plain cases are tried first."""
+    """Sheets hold too few words for statistics alone, so GBK wins unless another is plain."""
     from charset_normalizer import from_bytes
 
-    runs = _HIGH_RUN.findall(data[:_SAMPLE_BYTES])
-    is_common_chinese = _decodes(data, "gb2312") is not None
-    western = _decodes(data, "cp1252")
-    has_lone_accents = western and _WESTERN.fullmatch(western) and all(len(r) < 3 for r in runs)
-    if has_lone_accents and not is_common_chinese:
-        return "cp1252"
     possible = [each for each in _CODE_PAGES if _decodes(data, each) is not None]
-    if not possible:
-        return None
     fields = re.split(rb"[,;\t\r\n]+", data[:_SAMPLE_BYTES])
-    words = b" ".join(each for each in fields if not each.isascii())
-    best = from_bytes(words, cp_isolation=possible).best()
+    words = [each for each in fields if not each.isascii()]
+    sample = b" ".join(words)
+    if "cp1252" in possible and _looks_western(words, _decodes(data, "gb2312") is not None):
+        return "cp1252"
+    japanese = sample.decode("cp932", "ignore")
+    if "cp932" in possible and 4 * len(_KANA.findall(japanese)) > len(japanese):
+        return "cp932"
+    best = from_bytes(sample, cp_isolation=possible).best() if possible else None
     is_clear = best is not None and best.coherence >= _CLEAR_COHERENCE
-    if best is None or (is_common_chinese and not is_clear):
-        return "gb18030" if "gb18030" in possible else None
-    return best.encoding if best.encoding in possible else None
+    if "gb18030" in possible and not is_clear:
+        return "gb18030"
+    return best.encoding if best is not None and best.encoding in possible else None
+
+
+def _looks_western(words: list[bytes], is_common_chinese: bool) -> bool:
+    """Accented letters stand among plain ones, one or two at a time."""
+    for word in words:
+        if not _WESTERN.fullmatch(word.decode("cp1252")) or re.search(rb"[\x80-\xff]{3}", word):
+            return False
+        # Where it could be Chinese as well, only a pair in the middle of a word counts.
+        if is_common_chinese and re.search(rb"[\x80-\xff]", _WITHIN_WORD.sub(b"", word)):
+            return False
+    return not all(_DOUBLE_BYTES.fullmatch(word) for word in words)

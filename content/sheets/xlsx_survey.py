@@ -65,6 +65,7 @@ class _Survey:
         self.targets: dict[str, str] = {}
         self.is_uncalculated = False
         self.shared_lengths: list[int] = []
+        self.shared_part = ""
         self.elements = self.cells = self.characters = self.area = self.depth = 0
 
     def read(self, name: str, source: zipfile.ZipFile, info: zipfile.ZipInfo) -> None:
@@ -108,7 +109,9 @@ class _Survey:
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
         elif tag == "si":
-            self.text = ""
+            if self.shared_lengths and self.name != self.shared_part:
+                raise ValueError("it has two tables of shared strings")
+            self.text, self.shared_part = "", self.name
         else:
             self._note(tag, attributes)
 

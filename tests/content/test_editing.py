@@ -367,3 +367,12 @@ def test_a_journal_cannot_reach_out_of_its_pack(pack):
     (pack / "sub" / transaction.JOURNAL).write_text(json.dumps([entry]))
     recover(pack / "sub")
     assert state(pack) == OLD
+
+
+def test_a_drive_without_locks_can_be_written(pack, monkeypatch):
+    def refuse(*_):
+        raise OSError(37, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    write_all(pack, changes_in(pack))
+    assert state(pack) == NEW

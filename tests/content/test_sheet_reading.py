@@ -1,0 +1,263 @@
+"""Files as people save them read like clean ones, or get a message that names the cause."""
+
+import datetime
+import re
+import tracemalloc
+import zipfile
+
+import openpyxl
+import pytest
+
+from content.problems import Problems
+from content.sheets.files import read_grids
+from content.sheets.tables import read_table
+from support.sheets import rewrite_part, save_workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def read(path, title=None):
+    """Its rows, or its errors if it has any."""
+    problems = Problems()
+    table = read_table(read_grids(path, path.name, problems), title, problems)
+    errors = [each.message for each in problems.in_order() if each.severity == "error"]
+    return errors or list(table.rows.values())
+
+
+@pytest.fixture
+def csv(tmp_path):
+    def read_csv(text, encoding="utf-8"):
+        (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+        return read(tmp_path / "t.csv")
+
+    return read_csv
+
+
+CLEAN = "Id,Name,Hp,Crit\n1,Imp,95040,0.25\n2,Ogre,1200.5,1.125\n"
+ROWS = [
+    {"Id": 1, "Name": "Imp", "Hp": 95040, "Crit": 0.25},
+    {"Id": 2, "Name": "Ogre", "Hp": 1200.5, "Crit": 1.125},
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Monsters, second draft\n\n" + CLEAN.replace("\n2", "\n,,,\n# too weak\n2") + "\n\n",
+        f"```csv\n{CLEAN}```\n",
+        CLEAN.replace("95040", "95040.000000000015").replace("0.25", "25%"),
+        CLEAN.replace("95040", '"95,040"').replace("1200.5", '"1,200.5"'),
+        "Id;Name;Hp;Crit\n1;Imp;95.040;25 %\n2;Ogre;1.200,5;1,125\n",
+        CLEAN.replace("95040", "95\xa0040").replace("0.25", "2.5E-1").replace("1,", "\uff11,"),
+        CLEAN + "Total,,96240.5,\n",
+        "Id,#why,Name,Hp,Crit\n1,n/a,Imp,95040,0.25\n2,#REF!,Ogre,1200.5,1.125\n",
+    ],
+)
+def test_the_ways_to_save_csv(csv, text):
+    assert repr(csv(text)) == repr(ROWS)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *(("哥布林", each) for each in ("gbk", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+        ("火", "gbk"),
+        ("烈焰風暴", "gbk"),
+        ("镕", "gbk"),
+        ("Größe", "cp1252"),
+        ("Épée à café", "cp1252"),
+        ("Darius火", "gbk"),
+        ("Огненный шар наносит урон всем врагам вокруг цели", "cp1251"),
+        ("ほのおのたまが敵にダメージを与える", "cp932"),
+    ],
+)
+def test_encodings(csv, name, encoding):
+    assert csv(f"Id,Name\n1,{name}\n", encoding) == [{"Id": 1, "Name": name}]
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    (tmp_path / "t.csv").write_bytes("Id,Name\n1,哥布林\n".encode("gbk"))
+    problems = Problems()
+    read_grids(tmp_path / "t.csv", "t.csv", problems)
+    assert "read as gb18030" in problems.in_order()[0].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Id,Hp\n1,"1,250"\n2,0.5\n',
+        "Id;Hp\n1;1,250\n",
+        "Id;Hp\n1;1.250\n",
+        "Id;Hp\n1;1.250\n2;0,5\n",
+        "Id;Hp\n1;1,250\n2;0,5\n3;0.5\n",
+    ],
+)
+def test_an_ambiguous_number_names_its_cell(csv, text):
+    (error,) = csv(text)
+    assert re.match(r"cell B2: '1.250' is ambiguous.*write 1250 or 1.2500", error)
+
+
+def team_table(*rows):
+    return [
+        ["Monsters | server"],
+        [],
+        [None, None, "Id", "#备注", "名称", "图", "掉落", "首领"],
+        [None, None, "Id", "Note", "Name", "GraphId", "Drops", "IsBoss"],
+        [None, None, "int", None, "string", "long", "int[]", "bool"],
+        *([None, None, *row] for row in rows),
+    ]
+
+
+def test_a_teams_table_with_labels_types_and_comments(tmp_path):
+    rows = team_table(
+        [1, "小鬼", 7, 105926695190565, "1,200,3", 1],
+        ["#2", "", "cut"],
+        ["3", "=1/0", None, "9007199254740993", 4, "FALSE"],
+    )
+    path = save_workbook(tmp_path / "t.xlsx", Notes=[["Ask before editing"]], Data=rows)
+    assert repr(read(path)) == repr(
+        [
+            {
+                "Id": 1,
+                "Name": "7",
+                "GraphId": 105926695190565,
+                "Drops": [1, 200, 3],
+                "IsBoss": True,
+            },
+            {"Id": 3, "Name": "", "GraphId": 9007199254740993, "Drops": [4], "IsBoss": False},
+        ]
+    )
+    assert read(path, "Dta") == [
+        "there is no worksheet 'Dta' with cells in it; did you mean 'Data'?"
+    ]
+
+
+def test_every_bad_cell_is_named_in_one_run(tmp_path):
+    rows = team_table(
+        [1.5, None, "=A1", "#DIV/0!", "1,x", "maybe"],
+        [datetime.date(2024, 1, 2), None, "a", 1e17],
+    )
+    errors = read(save_workbook(tmp_path / "t.xlsx", Data=rows))
+    expected = [
+        "C6: expected a whole number",
+        "E6: its formula has no cached value",
+        "F6: it holds the spreadsheet error #DIV/0!",
+        "G6: expected a number, not 'x'",
+        "H6: expected true or false",
+        "C7: expected a number, but the spreadsheet has made it the date or time 2024-01-02",
+        "F7: a number this long has lost its last digits",
+    ]
+    assert [e[5 : 5 + len(start)] for e, start in zip(errors, expected, strict=True)] == expected
+
+
+def test_cached_formulas_noise_percent_and_merged_cells(tmp_path):
+    workbook = openpyxl.Workbook()
+    sheet = workbook.active
+    for row in (["Id", "Hp", "Crit"], ["int", "int", "float"], [1, "=A1", 0.25], [2, 5]):
+        sheet.append(row)
+    sheet["C3"].number_format = "0%"
+    sheet.merge_cells("C3:C4")
+    workbook.save(path := tmp_path / "t.xlsx")
+    uncalculated = path.read_bytes()
+    rewrite_part(
+        path, SHEET, lambda xml: re.sub("<v ?/>|<v></v>", "<v>95040.000000000015</v>", xml)
+    )
+    expected = [{"Id": 1, "Hp": 95040, "Crit": 0.25}, {"Id": 2, "Hp": 5, "Crit": 0.25}]
+    assert repr(read(path)) == repr(expected)
+    # What libraries that cannot calculate leave behind.
+    path.write_bytes(uncalculated)
+    rewrite_part(path, SHEET, lambda xml: re.sub("<v ?/>|<v></v>", "<v>0</v>", xml))
+    assert "B3: its formula has no cached value" in read(path)[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("t.csv", b"", "is empty"),
+        ("t.csv", b",,\n\n", "is empty"),
+        ("t.csv", b'Id,Name\n1,"open\n2,b\n', "row 2 has a quote that is not closed"),
+        ("t.csv", "Id\n哥布林食人魔\n".encode() + b"\xff", "not UTF-8"),
+        ("t.csv", bytes(1000), "binary"),
+        ("t.csv", b"#a,#b\n", "column names"),
+        ("t.csv", b"Id,A,A\n", "C1: a second column is named 'A'"),
+        ("t.xlsx", b"Id,Name\n", "not an .xlsx workbook"),
+        ("t.xlsx", b"\xd0\xcf\x11\xe0", "password"),
+        ("t.ods", b"PK\3\4", "only .xlsx and .csv"),
+    ],
+)
+def test_unreadable_files(tmp_path, name, data, cause):
+    (tmp_path / name).write_bytes(data)
+    (error,) = read(tmp_path / name)
+    assert cause in error
+
+
+def test_a_cut_or_damaged_workbook_is_refused(tmp_path):
+    path = save_workbook(tmp_path / "t.xlsx", Data=[["Id"], [1]])
+    data = path.read_bytes()
+    path.write_bytes(data[: len(data) // 2])
+    assert "damaged" in read(path)[0]
+    for at in range(0, len(data), 97):
+        path.write_bytes(data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :])
+        (result,) = read(path)
+        assert result == {"Id": 1} or isinstance(result, str)
+
+
+def with_rows(xml):
+    return lambda path: rewrite_part(path, SHEET, lambda old: old.replace("</sheetData>", xml(), 1))
+
+
+def zip_bomb(path, lies=False):
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open("xl/worksheets/sheet2.xml", "w") as part:
+            for _ in range(48):
+                part.write(b" " * 2**20)
+        if lies:
+            archive.getinfo("xl/worksheets/sheet2.xml").file_size = 100
+
+
+def repeated_string(path):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/sharedStrings.xml"] = f"<sst><si><t>{'x' * 30000}</t></si></sst>"
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    cells = '<c t="s"><v>0</v></c>' * 2000
+    with_rows(lambda: f"<row>{cells}</row></sheetData>")(path)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (zip_bomb, "unpacks to more than the limit"),
+        (lambda path: zip_bomb(path, lies=True), "damaged"),
+        (repeated_string, "characters"),
+        (with_rows(lambda: '<row><c r="XFD1048576"><v>1</v></c></row></sheetData>'), "XFD1048576"),
+        (with_rows(lambda: "<a>" * 10**5 + "</sheetData>"), "more XML"),
+        (with_rows(lambda: f'<a b="{"x" * 10**7}"/></sheetData>'), "a tag has no end"),
+        (lambda path: rewrite_part(path, SHEET, lambda xml: "<!DOCTYPE a []>" + xml), "DOCTYPE"),
+        (lambda path: path.write_bytes(bytes(9 * 2**20)), "larger than the limit of 8 MB"),
+    ],
+)
+def test_bombs_are_refused_in_little_memory(tmp_path, spoil, cause):
+    path = save_workbook(tmp_path / "t.xlsx", Data=[["Id"], [1]])
+    spoil(path)
+    tracemalloc.start()
+    try:
+        (error,) = read(path)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert cause in error
+    assert peak < 12 * 2**20
+
+
+def test_a_csv_of_nothing_but_separators_is_refused(csv):
+    assert "more than the limit" in csv("Id,A\n" + "," * 3_000_000)[0]
