@@ -3,32 +3,43 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import gc
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
+from content.bundle import Bundle
 from net.http.app import Api
-from net.http.guards import is_loopback
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
 from net.rooms.ticker import Ticker
+from ops.access import SecretError, Secrets
+from ops.client_bundles import ClientBundles
 from ops.metrics import PrometheusMetrics
 from ops.recording.folder import DataFolder, FolderError
+from ops.recording.metrics import RecordingMetrics
+from ops.recording.store import Store
+from ops.results.keeper import Results
 from ops.settings import Settings
+from ops.tls import Certificate, TlsError
 from sim import COMPILED, Pack
 
 if TYPE_CHECKING:
-    from ops.watch import PackWatcher
+    from ops.watch import PackWatcher, Reload
 
 _SWEEP_EVERY_S = 0.25
 _DEMO_EVERY_S = 2.0
 _KEEPALIVE_S = 75.0
+_RETRY_EVERY_S = 5.0
+
+Announce = Callable[[str, dict[str, Path]], None]
 
 
 class StartError(Exception):
@@ -45,22 +56,39 @@ def demo_level(pack: Pack) -> str:
 class Server:
     """Make it, and use it, on a running event loop."""
 
-    def __init__(self, pack: Pack, settings: Settings, pack_hash: str = "") -> None:
+    def __init__(self, pack: Pack, settings: Settings, bundle: Bundle | None = None) -> None:
+        """Without the pack's bundle, its matches are not recorded."""
         self._settings = settings
-        self._pack_hash = pack_hash
+        self._bundle = bundle
+        self._store: Store | None = None
         self._watcher: PackWatcher | None = None
         self._demo_level = demo_level(pack) if settings.demo else None
         self._demo: Room | None = None
+        tls_files = (settings.tls_cert, settings.tls_key)
         try:
+            self._certificate = Certificate(*tls_files) if any(tls_files) else None
             self.folder = DataFolder(settings.data_dir, settings.port)
-        except FolderError as error:
+        except (TlsError, FolderError) as error:
+            raise StartError(str(error)) from None
+        try:
+            self.secrets = Secrets(settings, self.folder.path)
+        except SecretError as error:
+            self.folder.close()
             raise StartError(str(error)) from None
         self._metrics = PrometheusMetrics(pack)
         ticker = Ticker(asyncio.get_running_loop(), self._metrics, settings.max_catch_up_s)
         self.lobby = Lobby(pack, limits=settings, metrics=self._metrics, ticker=ticker)
-        self.lobby.pack_hash = pack_hash
+        self.lobby.pack_hash = "" if bundle is None else bundle.hash
         self._metrics.watch(self.lobby.census)
-        self._api = Api(self.lobby, is_local=is_loopback(settings.host))
+        self._results = Results(self.folder, settings, self.secrets.result_secret)
+        self.lobby.keep_result = self._results.keep
+        self._client_bundles = ClientBundles(lambda hash: self.folder.bundles / f"{hash}.bundle")
+        self._api = Api(
+            self.lobby,
+            access=self.secrets.access,
+            results=self._results.store,
+            bundles=self._client_bundles,
+        )
         self._api.app.router.add_get("/metrics", self._scrape)
         self._runner = web.AppRunner(
             self._api.app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=_KEEPALIVE_S
@@ -70,26 +98,63 @@ class Server:
     async def start(self) -> str:
         """Listen, and give the address."""
         host, port = self._settings.host, self._settings.port
+        tls = None if self._certificate is None else self._certificate.context
         await self._runner.setup()
         try:
-            await web.TCPSite(self._runner, host, port, backlog=1024).start()
+            await web.TCPSite(self._runner, host, port, backlog=1024, ssl_context=tls).start()
         except (OSError, UnicodeError) as error:
             await self._runner.cleanup()
             self.folder.close()
             raise StartError(f"cannot listen on {host} port {port}: {error}") from None
+        await self._recover()
         self._repeat(self.lobby.sweep, _SWEEP_EVERY_S)
+        self._results.start()
+        self._repeat(self._results.retry, _RETRY_EVERY_S)
+        if self._certificate is not None:
+            self._repeat(self._certificate.renew_if_changed, _RETRY_EVERY_S)
         if self._demo_level is not None:
             self._repeat(self._keep_demo, _DEMO_EVERY_S)
         if self._settings.watch:
             self._watch()
         address, port = self._runner.addresses[0][:2]
-        return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        address = f"[{address}]" if ":" in address else address
+        return f"{'http' if tls is None else 'https'}://{address}:{port}"
+
+    async def _recover(self) -> None:
+        """Only once the port is ours, so that a start that fails changes no journal."""
+        try:
+            metrics = RecordingMetrics(self._metrics.registry)
+            self.lobby.recorder = self._store = Store(
+                self.lobby, self.folder, self._settings, metrics
+            )
+            self._store.bundle = self._bundle
+            self._store.recover()
+        except OSError as error:
+            await self.stop()
+            raise StartError(f"cannot use the data folder {self.folder.path}: {error}") from None
+        self._demo = next((room for room in self.lobby.rooms.values() if room.is_demo), None)
+
+    async def drain(self, hurry: asyncio.Event) -> None:
+        """Take no new match, and give the running ones their time to finish."""
+        self.lobby.stop_admitting()
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(self._settings.drain_seconds):
+                while not hurry.is_set() and any(  # noqa: ASYNC110
+                    not room.is_demo for room in self.lobby.rooms.values()
+                ):
+                    await asyncio.sleep(0.05)
 
     async def stop(self) -> None:
         for chore in self._chores:
             chore.cancel()
+        for site in self._runner.sites:
+            await site.stop()  # first, so that clients that are sent away wait for the next process
         await self._api.shut_down()
         await self._runner.cleanup()
+        if self._store is not None:
+            await self._store.close()
+        await self._results.stop()
+        await self._client_bundles.close()
         if self._watcher is not None:
             await asyncio.to_thread(self._watcher.stop)
         self.folder.close()
@@ -97,11 +162,18 @@ class Server:
     def _watch(self) -> None:
         from ops.watch import PackWatcher, Reloads
 
-        reloads = Reloads(self._pack_hash, self._use_pack, self._metrics.reloaded)
+        reloads = Reloads(self.lobby.pack_hash, self._use_pack, self._metrics.reloaded)
         loop = asyncio.get_running_loop()
+
+        def take(reload: Reload) -> None:
+            reloads.take(reload)
+            if reload.pack is self.lobby.pack and self._store is not None:
+                self.lobby.pack_hash = reload.hash
+                self._store.bundle = reload.bundle
+
         self._watcher = PackWatcher(
             self._settings.pack,
-            on_reload=lambda reload: loop.call_soon_threadsafe(reloads.take, reload),
+            on_reload=lambda reload: loop.call_soon_threadsafe(take, reload),
             is_idle=lambda: not self.lobby.rooms,
         )
         self._watcher.start()
@@ -134,9 +206,7 @@ class Server:
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
 
-async def _serve(
-    pack: Pack, settings: Settings, announce: Callable[[str], None], pack_hash: str = ""
-) -> None:
+async def _serve(pack: Pack, settings: Settings, announce: Announce, bundle: Bundle) -> None:
     log = structlog.get_logger()
     loop = asyncio.get_running_loop()
     stopping = asyncio.Event()
@@ -145,33 +215,31 @@ async def _serve(
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         else:
             loop.add_signal_handler(number, stopping.set)
-    server = Server(pack, settings, pack_hash)
+    server = Server(pack, settings, bundle)
     url = await server.start()
     try:
         build = "compiled" if COMPILED else "interpreted"
         loop_name = type(loop).__module__.partition(".")[0]
         log.info(
-            "server started", url=url, pack=pack.id, hash=pack_hash, build=build, loop=loop_name
+            "server started", url=url, pack=pack.id, hash=bundle.hash, build=build, loop=loop_name
         )
-        if not is_loopback(settings.host):
-            log.warning("the API has no key: whoever can reach this port can make and end matches")
-        announce(url)
+        announce(url, server.secrets.files)
         await stopping.wait()
         log.info("server stopping", matches=len(server.lobby.rooms))
+        stopping.clear()  # a second signal cuts the wait short
+        await server.drain(stopping)
     finally:
         await server.stop()
 
 
-def run_server(
-    pack: Pack, settings: Settings, announce: Callable[[str], None], pack_hash: str = ""
-) -> None:
+def run_server(pack: Pack, settings: Settings, announce: Announce, bundle: Bundle) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address once it answers."""
     # The pack and the libraries live as long as the process, so no collection need walk them.
     gc.collect()
     gc.freeze()
     if sys.platform == "win32":
-        asyncio.run(_serve(pack, settings, announce, pack_hash))
+        asyncio.run(_serve(pack, settings, announce, bundle))
     else:
         import uvloop
 
-        uvloop.run(_serve(pack, settings, announce, pack_hash))
+        uvloop.run(_serve(pack, settings, announce, bundle))

@@ -15,7 +15,7 @@ from pathlib import Path
 import structlog
 import watchfiles
 
-from content.bundle import bundle_of
+from content.bundle import Bundle, bundle_of
 from content.loader import CLIENT_ONLY, collector_paused, load_layers
 from content.problems import ContentError, Problems
 from content.sources import SUFFIXES, Layer, content_files, locate, read_layers
@@ -39,6 +39,7 @@ class Reload:
     hash: str = ""
     errors: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    bundle: Bundle | None = None
 
 
 def _stamps(sources: set[Path]) -> Stamps:
@@ -132,7 +133,7 @@ class PackWatcher:
             loaded = load_layers(self._pack, read)
             if loaded.is_for_client:
                 return Reload(errors=[f"cannot use {self._pack!r}: {CLIENT_ONLY}"])
-            hash = bundle_of(loaded).hash
+            bundle = bundle_of(loaded)
         except ContentError as error:
             return Reload(errors=str(error).splitlines())
         except Exception as error:  # from a plug-in, say: the next save must still be seen
@@ -142,7 +143,8 @@ class PackWatcher:
             for layer in layers:
                 while layer.documents:  # freed all at once, they would hold up the ticks
                     layer.documents.pop()
-        return Reload(loaded.pack, hash, seconds=time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        return Reload(loaded.pack, bundle.hash, seconds=seconds, bundle=bundle)
 
     def _wait_for_change(self, stamps: Stamps) -> None:
         for _ in self._wake_ups(stamps):

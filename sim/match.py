@@ -188,9 +188,11 @@ class Match(State):
                 raise SnapshotError(f"the snapshot needs {document['level']!r}, not in this pack")
             match = Match(pack, level)
             snapshot.read(document, match, pack.definitions)
+            if not 1 <= match.clock.rate <= MAX_TICK_RATE or not 0 <= match.ticks < 1 << 48:
+                raise SnapshotError("the snapshot is damaged: its clock is out of range")
         except SnapshotError:
             raise
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        except Exception as error:  # `load_named` and `rebuild` may trip over anything
             raise SnapshotError(
                 f"the snapshot is damaged, or of other content: {error!r}"
             ) from None

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ops.balance.tally import HeroRecord, Tally
-from sim import Match, Pack
+from sim import Event, Match, Pack
 from sim.events import FAULT
 
 MAX_MATCH_HOURS = 2
@@ -40,16 +40,21 @@ def play(
     *,
     tally: Tally | None = None,
     on_progress: Callable[[int], None] | None = None,
+    stepper: Callable[[Match], Callable[[], list[Event]]] | None = None,
 ) -> Outcome:
-    """Play `ticks` ticks, or to the end. `on_progress` hears the tick once a match second."""
+    """Play `ticks` ticks, or to the end. `on_progress` hears the tick once a match second.
+
+    `stepper` is given the new match, and gives what to call in place of its `step`.
+    """
     started = time.process_time()
     match = Match(pack, level, seed=seed, bots=True)
+    step: Callable[[], list[Event]] = match.step if stepper is None else stepper(match)
     rate = match.clock.rate
     last = MAX_MATCH_HOURS * 3600 * rate if ticks is None else ticks
     faults: list[str] = []
     head_counts: list[int] = []
     for tick in range(last):
-        for event in match.step():
+        for event in step():
             if event.kind is FAULT:
                 faults.append("{origin}: {message} (in {node})".format_map(event.as_dict()))
             elif tally is not None:

@@ -10,23 +10,27 @@ import typer
 from ops.cli.errors import UserError, load_content
 
 if TYPE_CHECKING:
+    from content.bundle import Bundle
     from sim import Pack
 
 
-def _announce(url: str) -> None:
+def _announce(url: str, secret_files: dict[str, Path]) -> None:
     if sys.stdout.isatty():
-        print(f"Tickwood is serving {url}\nJoin it with: tickwood client {url}", flush=True)
+        print(f"Tickwood is serving {url}")
+        for name, path in secret_files.items():
+            print(f"Its TICKWOOD_{name.removesuffix('_file').upper()} is in {path}")
+        print(f"Join it with: tickwood client {url}", flush=True)
     else:
         # JSON like the log, for whoever collects both streams as one.
-        print(json.dumps({"event": "serving", "url": url}), flush=True)
+        print(json.dumps({"event": "serving", "url": url, **secret_files}, default=str), flush=True)
 
 
-def _load(pack: str) -> tuple["Pack", str]:
-    """With its hash. Its documents are let go."""
+def _load(pack: str) -> tuple["Pack", "Bundle"]:
+    """With its bundle, for the journals. Its documents are let go."""
     from content.bundle import bundle_of
 
     loaded = load_content(pack)
-    return loaded.pack, bundle_of(loaded).hash
+    return loaded.pack, bundle_of(loaded)
 
 
 def serve(
@@ -49,6 +53,14 @@ def serve(
         float | None,
         typer.Option(help="How long matches get to finish after SIGTERM. [default: 0]"),
     ] = None,
+    public_url: Annotated[
+        str | None, typer.Option(help="The address by which players reach it, behind a proxy.")
+    ] = None,
+    tls_cert: Annotated[Path | None, typer.Option(help="Serve TLS with this PEM chain.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
+    result_url: Annotated[
+        str | None, typer.Option(help="POST each ended match's result there, signed.")
+    ] = None,
     demo: Annotated[bool | None, typer.Option(help="Keep a match of bots going.")] = None,
     watch: Annotated[
         bool | None, typer.Option(help="Give new matches the pack anew when its files change.")
@@ -57,6 +69,7 @@ def serve(
     """Serve matches over HTTP and websockets.
 
     Each option is also a variable: TICKWOOD_HOST, TICKWOOD_PORT, TICKWOOD_PACK, and so on.
+    The API's key is TICKWOOD_API_KEY.
     """
     from ops.logs import configure_logs
     from ops.server import StartError, run_server
@@ -69,11 +82,15 @@ def serve(
             pack=pack,
             data_dir=data_dir,
             drain_seconds=drain_seconds,
+            public_url=public_url,
+            tls_cert=tls_cert,
+            tls_key=tls_key,
+            result_url=result_url,
             demo=demo,
             watch=watch,
         )
         configure_logs(settings.log_level)
-        served, served_hash = _load(settings.pack)
-        run_server(served, settings, _announce, served_hash)
+        served, bundle = _load(settings.pack)
+        run_server(served, settings, _announce, bundle)
     except (SettingsError, StartError) as error:
         raise UserError(str(error)) from None

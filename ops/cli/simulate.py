@@ -5,16 +5,20 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ops.cli.errors import UserError, load_or_exit
+from ops.cli.errors import UserError, load_content
 
 if TYPE_CHECKING:
-    from sim import Pack
+    from content.loader import Loaded
+    from ops.balance.play import Outcome
+    from sim import Event, Match, Pack
 
 MAX_MATCHES = 100_000
 
@@ -40,6 +44,9 @@ def simulate(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the report as an HTML page.")
     ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the match as a replay.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Play matches with a bot in every seat, as fast as possible."""
@@ -47,12 +54,19 @@ def simulate(
         if matches is None:
             raise UserError("--report needs --matches, to say how many matches to play")
         _check_writable(report)
-    loaded = load_or_exit(pack)
+    if record is not None:
+        if matches is not None:
+            raise UserError("--record writes one match, so it doesn't go with --matches")
+        _check_writable(record)
+        if record.exists() and not record.is_file():
+            raise UserError(f"cannot write {record}: it is not a regular file")
+    content = load_content(pack)
+    loaded = content.pack
     level = _choose_level(loaded, level)
     if ticks is None and not loaded.levels[level].can_end:
         raise UserError(f"level {level!r} never ends, so say how long to play with --ticks")
     if matches is None:
-        _simulate_one(loaded, level, seed, ticks, as_json)
+        _simulate_one(content, level, seed, ticks, record, as_json)
     else:
         seeds = range(seed, seed + matches)
         _simulate_many(loaded, pack, level, seeds, ticks, jobs, report, as_json)
@@ -86,14 +100,45 @@ def _print_faults(faults: list[str]) -> None:
         print(f"fault: {printable(fault)}", file=sys.stderr)
 
 
-def _simulate_one(pack: Pack, level: str, seed: int, ticks: int | None, as_json: bool) -> None:
+def _play_recorded(content: Loaded, path: Path, play: Callable[..., Outcome]) -> Outcome:
+    from content.bundle import bundle_of
+    from ops.recording.folder import replacing
+    from ops.recording.offline import Recorded
+
+    recorded: list[Recorded] = []
+
+    def stepper(match: Match) -> Callable[[], list[Event]]:
+        recorded.append(Recorded(match, bundle_of(content), file))
+        return recorded[0].step
+
+    try:
+        with replacing(path.resolve()) as file:
+            try:
+                outcome = play(stepper=stepper)
+            except Exception as error:
+                if isinstance(error, OSError) or not recorded:
+                    raise
+                recorded[0].finish(crash := error)
+            else:
+                recorded[0].finish()
+                return outcome
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from None
+    crash.add_note(f"the replay {path} reproduces this")
+    raise crash
+
+
+def _simulate_one(
+    content: Loaded, level: str, seed: int, ticks: int | None, record: Path | None, as_json: bool
+) -> None:
     from ops.balance.play import MAX_MATCH_HOURS, UNFINISHED, play
     from ops.balance.wording import clock
     from ops.cli.version import build_name
     from ops.terminal import printable, progress_bar
 
     with progress_bar(f"Ticks of {level}", ticks) as advance:
-        outcome = play(pack, level, seed, ticks, on_progress=advance)
+        run = partial(play, content.pack, level, seed, ticks, on_progress=advance)
+        outcome = run() if record is None else _play_recorded(content, record, run)
     _print_faults(outcome.faults)
     if as_json:
         fields = {name: value for name, value in asdict(outcome).items() if name != "heroes"}

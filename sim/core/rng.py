@@ -36,5 +36,9 @@ class Rng(State):
         words[3], words[4], words[5] = words[4], words[5], second
         return float((first - second) % _MODULUS_1) / float(_MODULUS_1)
 
+    def position(self) -> int:
+        """Changes with every draw."""
+        return self._words[2]
+
     def below(self, count: int) -> int:
         return int(self.random() * count)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, cast
+from operator import attrgetter
+from typing import Any, Final, cast, final
 
 import msgpack
 
@@ -11,7 +12,11 @@ from sim.core.geometry import Point
 from sim.core.state import Definition, State, attribute_names
 
 SNAPSHOT_FORMAT: Final = 1
+MAX_SNAPSHOT_BYTES: Final = 32 << 20
+MAX_OBJECTS: Final = 250_000
+_MAX_CONTAINERS: Final = 2_000_000
 _MAGIC: Final = "tickwood-snapshot"
+_HEAD: Final = 3  # a row's class, definition and named state
 
 
 def _class_name(cls: type) -> str:
@@ -39,6 +44,7 @@ def _saved_names(blank: State) -> list[str]:
     return [name for name in attribute_names(blank) if name not in unsaved and name != "definition"]
 
 
+@final
 class _Layout:
     """One class's columns. A blank instance tells which of them are floats."""
 
@@ -46,9 +52,17 @@ class _Layout:
         self.number = number
         self.class_name = _class_name(type(blank))
         self.names = _saved_names(blank)
-        self.is_float = [isinstance(getattr(blank, name), float) for name in self.names]
+        self.has_definition = hasattr(blank, "definition")
+        # `match` three times over stands in for a row's head, so that a row is read in one call.
+        self.read_row: Any = attrgetter("match", "match", "match", *self.names)
+        self.floats: list[int] = []
+        self.others: list[int] = []
+        for column, name in enumerate(self.names):
+            is_float = isinstance(getattr(blank, name), float)
+            (self.floats if is_float else self.others).append(_HEAD + column)
 
 
+@final
 class _Writer:
     def __init__(self, root: State, blank_root: State) -> None:
         self.root = root
@@ -57,35 +71,46 @@ class _Writer:
         self.refs: list[str] = []
         self.layouts: dict[object, _Layout] = {type(root): _Layout(0, blank_root)}
 
-    def rows(self) -> list[list[object]]:
-        rows: list[list[object]] = []
-        while len(rows) < len(self.states):
-            rows.append(self._row(self.states[len(rows)]))
-        return rows
+    def packed_rows(self) -> bytes:
+        """Packed one by one: rows that piled up would set off the garbage collector."""
+        packer = msgpack.Packer(autoreset=False)
+        pack: Any = packer.pack
+        done = 0
+        while done < len(self.states):
+            pack(self._row(self.states[done]))
+            done += 1
+        return packer.bytes()
 
-    def _row(self, state: State) -> list[object]:
-        definition = getattr(state, "definition", None)
+    def _row(self, state: State) -> list[Any]:
         layout = self.layouts.get(type(state))
         if layout is None:
-            layout = _Layout(len(self.layouts), _blank(type(state), self.root, definition))
+            blank = _blank(type(state), self.root, getattr(state, "definition", None))
+            layout = _Layout(len(self.layouts), blank)
             self.layouts[type(state)] = layout
-        row: list[object] = [layout.number, self._encode(definition)]
-        row.append(self._encode(state.save_named()))
-        for index, name in enumerate(layout.names):
-            value = getattr(state, name)
+        row: list[Any] = list(layout.read_row(state))
+        row[0] = layout.number
+        row[1] = self._encode(cast(Any, state).definition) if layout.has_definition else None
+        named = state.save_named()
+        row[2] = None if named is None else self._encode(named)
+        for column in layout.floats:
             # Interpreted code can leave an int where compiled code holds a float.
-            row.append(float(value) if layout.is_float[index] else self._encode(value))
+            if not isinstance(row[column], float):
+                row[column] = float(row[column])
+        for column in layout.others:
+            value = row[column]
+            if value is not None and not isinstance(value, int):
+                row[column] = self._encode(value)
         return row
 
     def _encode(self, value: object) -> object:
-        if value is None or isinstance(value, (int, float, str)):
-            return value
         if isinstance(value, list):
-            return [self._encode(item) for item in value]
-        if isinstance(value, Point):
-            return {"xy": [value.x, value.y]}
+            return [self._encode(item) for item in value] if len(value) > 0 else value
+        if value is None or isinstance(value, (float, str, int)):
+            return value
         if isinstance(value, dict):
             return {"map": {key: self._encode(item) for key, item in value.items()}}
+        if isinstance(value, Point):
+            return {"xy": [value.x, value.y]}
         if not isinstance(value, (State, Definition)):
             raise SnapshotError(f"match state must be data, but it holds a {type(value).__name__}")
         link = self.links.get(value)
@@ -102,18 +127,37 @@ class _Writer:
 
 def write(root: State, blank_root: State, header: dict[str, object]) -> bytes:
     writer = _Writer(root, blank_root)
-    rows = writer.rows()
+    rows = writer.packed_rows()
     document: dict[str, object] = {"kind": _MAGIC, "format": SNAPSHOT_FORMAT}
     document.update(header)
     document["classes"] = [[each.class_name, each.names] for each in writer.layouts.values()]
     document["definitions"] = writer.refs
-    document["objects"] = rows
-    return msgpack.packb(document)
+    document["objects"] = []
+    # The last byte is that empty list, and the rows take its place.
+    head = msgpack.packb(document)[:-1]
+    return b"".join([head, msgpack.Packer().pack_array_header(len(writer.states)), rows])
+
+
+@final
+class _Budget:
+    """A byte of msgpack can unpack to a list of sixty, so containers are counted as they come."""
+
+    def __init__(self) -> None:
+        self.left = _MAX_CONTAINERS
+
+    def count(self, container: object) -> object:
+        self.left -= 1
+        if self.left < 0:
+            raise SnapshotError(f"the snapshot holds over {_MAX_CONTAINERS} lists and maps")
+        return container
 
 
 def parse(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_SNAPSHOT_BYTES:
+        raise SnapshotError(f"the snapshot has {len(data)} bytes; the most is {MAX_SNAPSHOT_BYTES}")
     try:
-        document = msgpack.unpackb(data)
+        count: Any = _Budget().count
+        document = msgpack.unpackb(data, list_hook=count, object_hook=count)
     except (ValueError, TypeError, msgpack.UnpackException) as error:
         raise SnapshotError(f"not a snapshot: its msgpack is damaged ({error!r})") from None
     if not isinstance(document, dict) or document.get("kind") != _MAGIC:
@@ -136,7 +180,7 @@ class _Reader:
             raise SnapshotError("the snapshot is damaged: its values nest too deeply")
         if isinstance(value, list):
             return [self.decode(item, depth + 1) for item in value]
-        if not isinstance(value, dict):
+        if value is None or isinstance(value, (int, float, str)):
             return value
         if "@" in value:
             return self.states[value["@"]]
@@ -145,6 +189,23 @@ class _Reader:
         if "xy" in value:
             return Point(value["xy"][0], value["xy"][1])
         return {key: self.decode(item, depth + 1) for key, item in value["map"].items()}
+
+
+def _check_columns(blank: State, names: list[str]) -> None:
+    """A snapshot sets only what is saved, never a cache, a method or the pack."""
+    saved = _saved_names(blank)
+    for name in names:
+        if name not in saved:
+            raise SnapshotError(
+                f"the snapshot is damaged, or of a later release: "
+                f"{_class_name(type(blank))} has no {name!r}"
+            )
+
+
+def _fits(value: object, default: object) -> bool:
+    if isinstance(default, float):
+        return isinstance(value, float)
+    return isinstance(value, list) if isinstance(default, list) else True
 
 
 def read(document: dict[str, Any], root: State, definitions: dict[str, Definition]) -> None:
@@ -158,14 +219,28 @@ def read(document: dict[str, Any], root: State, definitions: dict[str, Definitio
             raise SnapshotError(f"the snapshot needs {class_name!r}: is its plug-in installed?")
     reader = _Reader([definitions[ref] for ref in document["definitions"]])
     rows = document["objects"]
-    reader.states.append(root)
-    for row in rows[1:]:
-        cls = known[document["classes"][row[0]][0]]
-        reader.states.append(_blank(cls, root, reader.decode(row[1], 0)))
+    if len(rows) == 0:
+        raise SnapshotError("the snapshot is damaged: it has no objects")
+    if len(rows) > MAX_OBJECTS:
+        raise SnapshotError(f"the snapshot has {len(rows)} objects; the most is {MAX_OBJECTS}")
+    checked: dict[int, bool] = {}
+    for index, row in enumerate(rows):
+        class_name, names = document["classes"][row[0]]
+        cls = known[class_name]
+        if len(row) != _HEAD + len(names) or (index == 0) != (cls is type(root)):
+            raise SnapshotError(f"the snapshot is damaged: object {index} doesn't fit its class")
+        state = root if index == 0 else _blank(cls, root, reader.decode(row[1], 0))
+        reader.states.append(state)
+        if row[0] not in checked:
+            checked[row[0]] = True
+            _check_columns(state, names)
     for index, state in enumerate(reader.states):
         row = rows[index]
         for column, name in enumerate(document["classes"][row[0]][1]):
-            setattr(state, name, reader.decode(row[3 + column], 0))
+            value = reader.decode(row[_HEAD + column], 0)
+            if not _fits(value, getattr(state, name)):
+                raise SnapshotError(f"the snapshot is damaged: {name} of object {index}")
+            setattr(state, name, value)
     for index, state in enumerate(reader.states):
         if rows[index][2] is not None:
             state.load_named(reader.decode(rows[index][2], 0))

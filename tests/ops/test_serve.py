@@ -69,14 +69,14 @@ async def test_a_signal_tells_the_clients_and_exits_cleanly(stop):
             writer.write(b"GET / NONSENSE\r\n\r\n")
             await http.call("GET", "/healthz")
             server.process.send_signal(stop)
-            assert (await next_frame(client))["reason"] == "shutdown"
-            assert await next_frame(client) == 1001
+            assert (await next_frame(client))["reason"] == "restarting"
+            assert await next_frame(client) == 1012
             writer.close()
         assert server.process.wait(10) == 0
         log = server.log()
     assert {line["level"] for line in log} == {"info"}
     assert (log[0]["event"], log[0]["loop"]) == ("server started", "uvloop")
-    assert (log[-1]["event"], log[-1]["match"]) == ("match ended", demo["id"])
+    assert (log[-1]["event"], log[-1]["match"]) == ("match saved", demo["id"])
     assert log[-1]["tick"] > 0
 
 

@@ -14,7 +14,8 @@ import aiohttp
 import msgpack
 from prometheus_client.parser import text_string_to_metric_families
 
-from content import load_pack
+from content.bundle import bundle_of
+from content.loader import load
 from net.limits import Limits
 from net.mirror.view import View
 from net.rooms.lobby import Lobby
@@ -23,7 +24,9 @@ from ops.server import Server
 from ops.settings import Settings
 
 TICKWOOD = [sys.executable, "-m", "ops"]
-arena = functools.cache(lambda: load_pack("arena"))
+_arena = functools.cache(lambda: load("arena"))
+arena = functools.cache(lambda: _arena().pack)
+arena_bundle = functools.cache(lambda: bundle_of(_arena()))
 
 
 def clean_environment(**variables):
@@ -129,7 +132,8 @@ async def http_to(url, lobby=None):
 
 @contextlib.asynccontextmanager
 async def local_server(pack=None, **settings):
-    server = Server(pack or arena(), Settings(host="127.0.0.1", port=0, **settings))
+    settings = Settings(**{"host": "127.0.0.1", "port": 0, **settings})
+    server = Server(pack or arena(), settings, None if pack else arena_bundle())
     url = await server.start()
     try:
         async with http_to(url, server.lobby) as http:

@@ -1,0 +1,165 @@
+"""What each kind of record holds. docs/recording.md and docs/replays.md give the layouts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar
+
+import msgpack
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ops.recording.records import damaged, unpack, unpack_each
+from sim import Command
+
+HEAD = b"H"
+END = b"E"
+# Only in journals.
+START = b"S"
+TICKS = b"T"
+STATE = b"R"
+DEATH = b"K"
+# Only in replays.
+BUNDLE = b"B"
+SEGMENT = b"G"
+
+PRINT_BYTES = 4
+UNFINISHED = "unfinished"  # the reason of a replay that stops before its match did
+
+Tick = Annotated[int, Field(ge=0, lt=1 << 48)]
+
+
+class Entry(BaseModel):
+    """Fields that a later release adds are ignored."""
+
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    def packed(self) -> bytes:
+        return msgpack.packb(self.model_dump())
+
+
+class Head(Entry):
+    match: str
+    pack: str
+    pack_hash: str = Field(pattern="^[0-9a-f]{64}$")
+    level: str
+    seed: int
+    tick_rate: int = Field(ge=1)
+    bots: bool
+    created: str
+
+
+class Start(Entry):
+    """The match before tick `start`. `snapshot` and `view` are compressed."""
+
+    start: Tick
+    rules: int
+    digest: str
+    snapshot: bytes
+    view: bytes
+
+
+class Segment(Start):
+    """And its ticks up to `end`, compressed too."""
+
+    end: Tick
+    command_count: int
+    commands: bytes
+    frames: bytes
+    prints: bytes
+
+
+class Ticks(Entry):
+    """The ticks since the record before, up to `end`. Only the last of them has commands."""
+
+    end: Tick
+    commands: bytes
+    frames: bytes
+    prints: bytes
+
+
+class End(Entry):
+    reason: str
+    winner: int | None
+    error: str | None
+    # The commands of a tick that raised an exception, and so is in no segment.
+    failed_tick: bytes | None = None
+    digest: str | None = None
+
+
+class _Order(Entry):
+    kind: str
+    unit: int = 0
+    seq: int | None = None
+    slot: str = ""
+    target: int | None = None
+    point: Annotated[tuple[float, float], Field(strict=False)] | None = None
+    approach: bool = False
+    key: str = ""
+    value: Any = None
+    name: str = ""
+    hero: str = ""
+
+
+class _Issued(Entry):
+    tick: Tick
+    commands: list[_Order]
+
+
+E = TypeVar("E", bound=Entry)
+
+
+def _checked(model: type[E], value: object) -> E:
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        what = model.__name__.strip("_").lower()
+        raise damaged(f"a {what} record has a bad {place[-1] if place else 'layout'}") from None
+
+
+def read_entry(model: type[E], payload: bytes) -> E:
+    return _checked(model, unpack(payload))
+
+
+def pack_commands(tick: int, commands: list[Command]) -> bytes:
+    return msgpack.packb({"tick": tick, "commands": [each.as_dict() for each in commands]})
+
+
+def read_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int, list[Command]]]:
+    """Each tick that has any, in order."""
+    for value in unpack_each(data):
+        issued = _checked(_Issued, value)
+        if not start <= issued.tick < end:
+            raise damaged(f"the commands of tick {issued.tick} are out of order")
+        start = issued.tick + 1
+        yield issued.tick, [Command(**vars(order)) for order in issued.commands]
+
+
+def commands_by_tick(data: bytes, start: int, end: int) -> Iterator[list[Command]]:
+    """A list for every tick from `start` up to `end`."""
+    for tick, commands in read_commands(data, start, end):
+        yield from ([] for _ in range(start, tick))
+        yield commands
+        start = tick + 1
+    yield from ([] for _ in range(start, end))
+
+
+class Stretch:
+    """A journal's start record with the ticks that follow it."""
+
+    def __init__(self, payload: bytes) -> None:
+        self.start = read_entry(Start, payload)
+        self.end = self.start.start
+        self.commands: list[bytes] = []
+        self.frames = bytearray()
+        self.prints = bytearray()
+
+    def extend(self, payload: bytes) -> None:
+        ticks = read_entry(Ticks, payload)
+        if len(ticks.prints) != (ticks.end - self.end) * PRINT_BYTES:
+            raise damaged(f"ticks are missing or repeated after tick {self.end}")
+        self.end = ticks.end
+        if ticks.commands:
+            self.commands.append(ticks.commands)
+        self.frames += ticks.frames
+        self.prints += ticks.prints

@@ -1,0 +1,175 @@
+"""The checksummed records that journals and replays are made of, and unpacking within limits."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from collections.abc import Iterator, Sized
+from typing import Any, BinaryIO, NamedTuple, TypeVar
+
+import msgpack
+import zstandard
+
+FORMAT = 1
+MAX_RECORD_BYTES = 96 << 20  # room for the largest bundle
+MAX_UNPACKED_BYTES = 32 << 20
+
+_MAX_ITEMS = 4_000_000
+_MAX_WINDOW_BYTES = 8 << 20
+_MAGICS = {"journal": b"\x89TWJ\r\n\x1a\n", "replay": b"\x89TWR\r\n\x1a\n"}
+_OPENING = struct.Struct(">8sH")
+_SYNC = b"\xd7\x5e"
+_FIELDS = struct.Struct(">2scII")  # sync, kind, the payload's size and its CRC-32
+_HEAD_BYTES = _FIELDS.size + 4  # and the CRC-32 of those fields
+_SEARCH_BYTES = 1 << 20
+
+C = TypeVar("C", bound=Sized)
+
+
+class RecordingError(Exception):
+    """A journal or a replay cannot be used. The message says why."""
+
+
+def damaged(how: str) -> RecordingError:
+    return RecordingError(f"it is damaged: {how}")
+
+
+class Record(NamedTuple):
+    kind: bytes
+    payload: bytes
+    offset: int
+
+
+def opening(what: str) -> bytes:
+    return _OPENING.pack(_MAGICS[what], FORMAT)
+
+
+def framed(kind: bytes, payload: bytes) -> bytes:
+    fields = _FIELDS.pack(_SYNC, kind, len(payload), zlib.crc32(payload))
+    return fields + zlib.crc32(fields).to_bytes(4, "big") + payload
+
+
+def _is_head(head: bytes) -> bool:
+    is_whole = len(head) == _HEAD_BYTES and head.startswith(_SYNC)
+    return is_whole and zlib.crc32(head[:-4]).to_bytes(4, "big") == head[-4:]
+
+
+class RecordFile:
+    """Reads records up to the first bad one.
+
+    With no record after it, that one is a torn tail, and starts at `end`. Otherwise it is damage.
+    """
+
+    def __init__(self, file: BinaryIO, what: str) -> None:
+        self._file = file
+        self.size = file.seek(0, 2)
+        self.end = _OPENING.size
+        file.seek(0)
+        start = file.read(_OPENING.size)
+        if len(start) < _OPENING.size or not start.startswith(_MAGICS[what]):
+            raise RecordingError(f"it is not a Tickwood {what}, or its first bytes are damaged")
+        format = _OPENING.unpack(start)[1]
+        if format != FORMAT:
+            raise RecordingError(
+                f"it has format {format}, and this release reads format {FORMAT}: "
+                "it is damaged, or needs a later Tickwood"
+            )
+
+    def __iter__(self) -> Iterator[Record]:
+        self._file.seek(self.end)
+        while (record := self._read(self.end)) is not None:
+            self.end += _HEAD_BYTES + len(record.payload)
+            yield record
+
+    def at(self, offset: int) -> Record:
+        self._file.seek(offset)
+        record = self._read(offset)
+        if record is None:
+            raise damaged(f"the record at byte {offset} is cut short")
+        return record
+
+    def _read(self, offset: int) -> Record | None:
+        head = self._file.read(_HEAD_BYTES)
+        search_from = offset + 1
+        if _is_head(head):
+            _, kind, size, checksum = _FIELDS.unpack_from(head)
+            search_from = offset + _HEAD_BYTES + size
+            if size > MAX_RECORD_BYTES:
+                raise damaged(f"the record at byte {offset} claims {size} bytes")
+            if search_from > self.size:
+                return None
+            payload = self._file.read(size)
+            if zlib.crc32(payload) == checksum:
+                return Record(kind, payload, offset)
+        if self._has_head_from(search_from):
+            raise damaged(f"the record at byte {offset} fails its checksum")
+        return None
+
+    def _has_head_from(self, offset: int) -> bool:
+        for start in range(offset, self.size, _SEARCH_BYTES):
+            self._file.seek(start)
+            data = self._file.read(min(_SEARCH_BYTES + _HEAD_BYTES, self.size - start))
+            at = data.find(_SYNC)
+            while at >= 0:
+                if _is_head(data[at : at + _HEAD_BYTES]):
+                    return True
+                at = data.find(_SYNC, at + 1)
+        return False
+
+
+class _Budget:
+    """A byte of msgpack can unpack to a list of sixty, so containers are counted as they come."""
+
+    def __init__(self) -> None:
+        self.items = 0
+
+    def count(self, container: C) -> C:
+        self.items += 4 + len(container)
+        if self.items > _MAX_ITEMS:
+            raise damaged(f"a record holds over {_MAX_ITEMS:,} values")
+        return container
+
+    def options(self) -> dict[str, Any]:
+        sizes = {"max_array_len": _MAX_ITEMS // 4, "max_map_len": _MAX_ITEMS // 4}
+        return {"list_hook": self.count, "object_hook": self.count, **sizes}
+
+
+_MALFORMED = (msgpack.UnpackException, ValueError, TypeError, OverflowError)
+
+
+def unpack(data: bytes) -> Any:
+    try:
+        return msgpack.unpackb(data, **_Budget().options())
+    except _MALFORMED:
+        raise damaged("a record is not valid msgpack") from None
+
+
+def unpack_each(data: bytes) -> Iterator[Any]:
+    """The values of a run of msgpack."""
+    budget = _Budget()
+    unpacker = msgpack.Unpacker(max_buffer_size=MAX_RECORD_BYTES, **budget.options())
+    try:
+        unpacker.feed(data)
+        while unpacker.tell() < len(data):
+            budget.items = 0
+            yield unpacker.unpack()
+    except _MALFORMED:
+        raise damaged("a record is not valid msgpack") from None
+
+
+def compress(data: bytes) -> bytes:
+    return zstandard.compress(data, 3)
+
+
+def decompress(stored: bytes) -> bytes:
+    # In pieces, since the frame may claim any size.
+    reader = zstandard.ZstdDecompressor(max_window_size=_MAX_WINDOW_BYTES).stream_reader(stored)
+    data = bytearray()
+    try:
+        while piece := reader.read(1 << 18):
+            data += piece
+            if len(data) > MAX_UNPACKED_BYTES:
+                raise damaged(f"a part of it unpacks to over {MAX_UNPACKED_BYTES:,} bytes")
+    except zstandard.ZstdError:
+        raise damaged("a part of it cannot be decompressed") from None
+    return bytes(data)

@@ -1,0 +1,152 @@
+"""Reading a replay: its facts, its frames from any tick, and its match at any tick."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, BinaryIO, NamedTuple
+
+from content.bundle import load_bundle
+from content.bundle_file import BundleError, content_hash, unseal
+from content.loader import CLIENT_ONLY
+from content.problems import ContentError
+from net.mirror.view import View
+from ops.recording import entries
+from ops.recording.entries import End, Head, Segment, Start, commands_by_tick, read_entry
+from ops.recording.records import (
+    RecordFile,
+    RecordingError,
+    damaged,
+    decompress,
+    unpack,
+    unpack_each,
+)
+from sim import RULES_VERSION, Command, Match, Pack, SnapshotError
+
+MAX_SEGMENT_TICKS = 1 << 20
+
+
+def pack_in(bundle: bytes, pack_hash: str) -> Pack:
+    try:
+        if content_hash(unseal(bundle)) != pack_hash:
+            raise damaged("its bundle is of another pack")
+        loaded = load_bundle(bundle)
+    except (BundleError, ContentError) as error:
+        raise RecordingError(f"its bundle cannot be loaded: {error}") from None
+    if loaded.is_for_client:
+        raise RecordingError(f"its bundle cannot be used: {CLIENT_ONLY}")
+    return loaded.pack
+
+
+def restore(pack: Pack, start: Start) -> Match:
+    try:
+        match = Match.restore(pack, decompress(start.snapshot))
+    except SnapshotError as error:
+        raise RecordingError(f"at tick {start.start}, {error}") from None
+    if match.ticks != start.start:
+        raise damaged(f"the snapshot for tick {start.start} is of tick {match.ticks}")
+    return match
+
+
+class Span(NamedTuple):
+    """A segment in the index. It has the ticks from `start` up to, and without, `end`."""
+
+    start: int
+    end: int
+    rules: int
+    digest: str
+    commands: int
+    offset: int
+
+
+class Replay:
+    """Checks every checksum when made, and then holds one segment at a time.
+
+    Whatever is wrong with the file is raised as `RecordingError`.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._records = RecordFile(file, "replay")
+        self.spans: list[Span] = []
+        head: Head | None = None
+        end: End | None = None
+        self._bundle_at = 0
+        for kind, payload, offset in self._records:
+            if kind == entries.HEAD:
+                head = read_entry(Head, payload)
+            elif kind == entries.BUNDLE:
+                self._bundle_at = offset
+            elif kind == entries.SEGMENT:
+                self._index(read_entry(Segment, payload), offset)
+            elif kind == entries.END:
+                end = read_entry(End, payload)
+        if end is None or self._records.end != self._records.size:
+            raise damaged(f"it is cut short or spoilt from byte {self._records.end}")
+        if head is None or not self._bundle_at or not self.spans:
+            raise damaged("it lacks its head, its bundle or its segments")
+        self.head, self.end = head, end
+        self.ticks = self.spans[-1].end
+
+    def _index(self, segment: Segment, offset: int) -> None:
+        start, end = segment.start, segment.end
+        follows = not self.spans or self.spans[-1].end == start
+        if not follows or not 0 <= end - start <= MAX_SEGMENT_TICKS:
+            raise damaged(f"the segment from tick {start} to {end} is out of place")
+        span = Span(start, end, segment.rules, segment.digest, segment.command_count, offset)
+        self.spans.append(span)
+
+    @cached_property
+    def pack(self) -> Pack:
+        return pack_in(self._records.at(self._bundle_at).payload, self.head.pack_hash)
+
+    def segment(self, span: Span) -> Segment:
+        return read_entry(Segment, self._records.at(span.offset).payload)
+
+    def _spans_from(self, tick: int) -> list[Span]:
+        return self.spans[max(0, bisect_right(self.spans, tick, key=lambda span: span.start) - 1) :]
+
+    def commands(self, tick: int = 0) -> Iterator[tuple[int, list[Command]]]:
+        """Each tick that has any, from that tick on."""
+        for span in self._spans_from(tick):
+            data = decompress(self.segment(span).commands)
+            issued = entries.read_commands(data, span.start, span.end)
+            yield from (each for each in issued if each[0] >= tick)
+
+    def frames(self, tick: int = 0) -> Iterator[dict[str, Any]]:
+        """The spectator's frames from the start of that tick's segment. They need no rules.
+
+        Each segment opens with a `snapshot` frame.
+        """
+        for span in self._spans_from(tick):
+            segment = self.segment(span)
+            yield unpack(decompress(segment.view))
+            yield from unpack_each(decompress(segment.frames))
+
+    def events(self, tick: int = 0) -> Iterator[dict[str, Any]]:
+        """What a spectator was told, from that tick on."""
+        view = View()
+        for frame in self.frames(tick):
+            try:
+                events = view.apply(frame)
+                is_wanted = frame["t"] == "tick" and view.tick >= tick
+            except Exception:  # the view trusts its server, and checks nothing
+                raise damaged("a frame in it is not of the protocol") from None
+            if is_wanted:
+                yield from events
+
+    def match_at(self, ticks: int) -> Match:
+        """The match once that many ticks have run, from the nearest snapshot before."""
+        if not self.spans[0].start <= ticks <= self.ticks:
+            raise RecordingError(f"it has ticks {self.spans[0].start} to {self.ticks}, not {ticks}")
+        span = self._spans_from(ticks)[0]
+        if span.rules != RULES_VERSION and ticks > span.start:
+            raise RecordingError(
+                f"tick {ticks} ran under rules {span.rules}, and these are rules {RULES_VERSION}"
+            )
+        segment = self.segment(span)
+        match = restore(self.pack, segment)
+        issued = commands_by_tick(decompress(segment.commands), span.start, span.end)
+        for _, commands in zip(range(span.start, ticks), issued, strict=False):
+            match.step(commands)
+        return match

@@ -1,0 +1,111 @@
+"""Turning a running match into a journal's records. No files in here."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+import msgpack
+
+from net.sync.publisher import Publisher, Viewer
+from ops.recording.entries import END, START, TICKS, End, Head, Start, pack_commands
+from ops.recording.records import compress
+from sim import RULES_VERSION, Command, Event, Match
+from sim.fingerprint import fingerprint
+
+SEGMENT_S = 30.0
+
+Payload = bytes | Callable[[], bytes]
+"""A callable does work that need not be done on the match's thread."""
+
+
+def head_of(match_id: str, match: Match, pack_hash: str) -> Head:
+    return Head(
+        match=match_id,
+        pack=match.pack.id,
+        pack_hash=pack_hash,
+        level=match.level.id,
+        seed=match.seed,
+        tick_rate=match.clock.rate,
+        bots=match.has_bots,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+
+
+def _start_payload(start: int, snapshot: bytes, view: bytes) -> bytes:
+    return Start(
+        start=start,
+        rules=RULES_VERSION,
+        digest=hashlib.blake2b(snapshot, digest_size=16).hexdigest(),
+        snapshot=compress(snapshot),
+        view=compress(view),
+    ).packed()
+
+
+class Tape:
+    """Watches as a spectator of `publisher`. Call `start_segment` first."""
+
+    def __init__(
+        self, publisher: Publisher, emit: Callable[[bytes, Payload], None], segment_s: float
+    ) -> None:
+        self._match = match = publisher.match
+        self._publisher = publisher
+        self._emit = emit
+        self._segment_ticks = max(1, round(segment_s * match.clock.rate))
+        # Under a second, so that a mark's write has returned before the second is over.
+        self._mark_ticks = max(1, match.clock.rate * 4 // 5)
+        self._viewer: Viewer | None = None
+        self._ticks = match.ticks
+        self._segment_end = 0
+        self._running: list[Command] | None = None
+        self._frames: list[bytes] = []
+        self._prints: list[bytes] = []
+
+    @property
+    def wants_segment(self) -> bool:
+        return self._ticks >= self._segment_end and not self._match.ended
+
+    def start_segment(self) -> None:
+        """Between two ticks."""
+        self.mark()
+        start, snapshot = self._ticks, self._match.snapshot()
+        viewer = self._publisher.attach(None)
+        self.detach()
+        self._viewer = viewer
+        view, viewer.snapshot = viewer.snapshot, b""
+        self._segment_end = start + self._segment_ticks
+        self._emit(START, lambda: _start_payload(start, snapshot, view))
+
+    def stepping(self, commands: list[Command]) -> None:
+        self._running = commands
+
+    def stepped(self, events: list[Event]) -> None:
+        """Once the tick is published."""
+        assert self._viewer is not None
+        self._frames.append(self._publisher.frame(self._viewer))
+        self._prints.append(fingerprint(self._match, len(events)))
+        commands, self._running = self._running, None
+        self._ticks += 1
+        if commands:
+            self.mark(pack_commands(self._ticks - 1, commands))
+        elif len(self._prints) >= self._mark_ticks:
+            self.mark()
+
+    def mark(self, commands: bytes = b"") -> None:
+        """Emit the ticks that are not emitted yet."""
+        if self._prints:
+            frames, prints = b"".join(self._frames), b"".join(self._prints)
+            self._frames, self._prints = [], []
+            ticks = {"end": self._ticks, "commands": commands, "frames": frames, "prints": prints}
+            self._emit(TICKS, msgpack.packb(ticks))
+
+    def end(self, reason: str, winner: int | None, error: str | None) -> None:
+        self.mark()
+        failed = None if self._running is None else pack_commands(self._ticks, self._running)
+        self._emit(END, End(reason=reason, winner=winner, error=error, failed_tick=failed).packed())
+
+    def detach(self) -> None:
+        if self._viewer is not None:
+            self._publisher.detach(self._viewer)
+            self._viewer = None
