@@ -32,15 +32,19 @@ def read_csv(data: bytes, name: str, problems: Problems) -> Grid:
     declared = _DECLARATION.match(text)
     separator = declared[1] if declared else _separator_of(text[:_SAMPLE_CHARACTERS])
     text = text[declared.end() :] if declared else text
+    too_wide = Unreadable(Mark(name), f"the sheet spans more than the limit of {MAX_AREA:,} cells")
     if text.count(separator) + text.count("\n") > MAX_AREA:
-        raise Unreadable(Mark(name), f"the sheet spans more than the limit of {MAX_AREA:,} cells")
+        raise too_wide
     grid = Grid(name, favours_point=separator != ";")
-    filled = 0
+    filled = width = 0
     try:
         for row in csv.reader(
             io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True
         ):
             filled += len(row) - row.count("")
+            width = max(width, len(row))
+            if width * len(grid.rows) > MAX_AREA:
+                raise too_wide
             if filled > MAX_CELLS:
                 message = f"the sheet has more than the limit of {MAX_CELLS:,} cells"
                 raise Unreadable(Mark(name), message)

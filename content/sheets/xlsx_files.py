@@ -8,12 +8,13 @@ from collections.abc import Sequence
 
 from content.problems import Mark
 from content.reading.data import Unreadable
-from content.sheets.grid import MAX_AREA, Cell, Grid, Moment, Unusable, clean
-from content.sheets.xlsx_survey import Refused, Surveyed, survey
+from content.sheets.grid import MAX_AREA, MAX_CELLS, Cell, Grid, Moment, Unusable, clean
+from content.sheets.xlsx_survey import MAX_TEXT_CHARACTERS, Refused, Surveyed, survey
 
 # What XML cannot hold is written as _x0001_, so text of that form is escaped too.
 _UNWRITABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 _WIDEST_COLUMN = 40
+_LEAST_CELL_COST = MAX_TEXT_CHARACTERS // MAX_CELLS
 
 Span = tuple[tuple[int, int], tuple[int, int]]
 
@@ -70,12 +71,16 @@ def _put(grid: Grid, row: int, column: int, cell: Unusable) -> None:
 
 def _fill_merged(grid: Grid, spans: list[Span]) -> None:
     """A cell that is merged downwards holds for each of its rows. Titles are merged sideways."""
-    budget = MAX_AREA
+    budget = MAX_TEXT_CHARACTERS
     for (top, left), (bottom, right) in spans:
         if left == right and top < len(grid.rows):
-            for cells in grid.rows[top + 1 : min(bottom + 1, top + budget)]:
-                budget -= 1
-                if left < len(cells) and any(cell is not None for cell in cells[: left + 50]):
+            below = grid.rows[top + 1 : bottom + 1]
+            cost = _LEAST_CELL_COST + len(grid.rows[top]) + len(str(grid.cell(top, left)))
+            budget -= len(below) * cost
+            if budget < 0:
+                raise Refused("its merged cells hold more than the limit allows")
+            for cells in below:
+                if left < len(cells) and cells.count(None) < len(cells):
                     cells[left] = grid.cell(top, left)
 
 

@@ -259,5 +259,12 @@ def test_bombs_are_refused_in_little_memory(tmp_path, spoil, cause):
     assert peak < 12 * 2**20
 
 
-def test_a_csv_of_nothing_but_separators_is_refused(csv):
+def test_a_long_text_merged_down_many_rows_is_refused(tmp_path):
+    path = save_workbook(tmp_path / "t.xlsx", Data=[[1, "x" * 30000], *([n] for n in range(600))])
+    merge = '</sheetData><mergeCells><mergeCell ref="B1:B601"/></mergeCells>'
+    assert "merged cells" in read(with_rows(lambda: merge)(path))[0]
+
+
+def test_a_small_csv_that_spans_too_many_cells_is_refused(csv):
+    assert "more than the limit" in csv("a," * 2000 + "\n1" * 2000)[0]
     assert "more than the limit" in csv("Id,A\n" + "," * 3_000_000)[0]
