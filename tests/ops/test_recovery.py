@@ -1,0 +1,170 @@
+"""Real server processes: killed, signalled, and out of disk.
+
+TICKWOOD_TEST_KILLS=20 runs the long form of the first test.
+"""
+
+import asyncio
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from ops.recording.verify import verify
+from support.recording import Phoenix, download, orders_in, player
+from support.serving import TICKWOOD, clean_environment, eventually, http_to
+
+KILLS = int(os.environ.get("TICKWOOD_TEST_KILLS", "2"))
+LEVEL = os.environ.get("TICKWOOD_TEST_KILLS_LEVEL", "duel")
+
+
+async def _keep_ordering(client):
+    while True:
+        await client.move((random.uniform(-500, 500), 0))
+        await client.settle(60)
+
+
+async def test_under_load_no_kill_loses_a_match_or_a_command(tmp_path):
+    rng = random.Random(5)
+    with Phoenix(tmp_path, TICKWOOD_SNAPSHOT_EVERY_S="1") as server:
+        server.start()
+        flags = ["--matches", "2", "--level", LEVEL, "--seconds", "900", "--json", "--keep"]
+        load = await asyncio.create_subprocess_exec(
+            *[*TICKWOOD, "load", server.url, *flags],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=clean_environment(),
+        )
+        try:
+            loaded = (await load.stderr.readline()).decode().split()[2:]
+            assert len(loaded) == 2
+            async with http_to(server.url) as http:
+                own = await http.match("duel")
+                seat = await http.seat(own)
+            async with player(seat) as client:
+                # It sends each order only once the one before shows as applied.
+                ordering = asyncio.create_task(_keep_ordering(client))
+                for _ in range(KILLS):
+                    await asyncio.sleep(rng.uniform(0.05, 1.5))
+                    server.kill()
+                    await client.wait_for("disconnected")
+                    shown = client.view.tick, client.view.seq
+                    await asyncio.to_thread(server.start)
+                    resumed = {
+                        e["match"]: e["tick"] for e in server.servers[-1].log() if "cpu_s" in e
+                    }
+                    assert resumed[own] >= shown[0] - 30
+                    await asyncio.wait_for(client.wait_for("snapshot"), 30)
+                    assert client.view.seq >= shown[1]
+                ordering.cancel()
+                assert await client.settle(30)
+            load.send_signal(signal.SIGTERM)
+            out, errors = await asyncio.wait_for(load.communicate(), 60)
+        finally:
+            if load.returncode is None:
+                load.kill()
+                await load.wait()
+        assert load.returncode == 0, errors
+        report = json.loads(out)
+        print(report)
+        orders = {}
+        async with http_to(server.url) as http:
+            for match in [*loaded, own]:
+                _, ended = await http.call("DELETE", f"/v1/matches/{match}")
+                replay = await download(http, match)
+                verdict = verify(replay)
+                assert (verdict.first_difference, verdict.verified_ticks) == (None, ended["tick"])
+                assert replay.end.digest == ended["digest"]
+                orders[match] = [orders_in(replay, each["unit"]) for each in ended["seats"]]
+        assert not server.logged("match set aside")
+    assert orders.pop(own)[seat["unit"] - 1] == list(range(client.view.seq + 1))
+    for seqs in (seqs for match in orders.values() for seqs in match):
+        assert seqs == list(range(len(seqs)))
+        assert seqs
+
+
+async def test_sigterm_drains_and_saves_and_the_match_keeps_its_own_pack(tmp_path):
+    pack = tmp_path / "other.yaml"
+    pack.write_text("kind: pack\nid: other\nformat: 1\nstats: {luck: 3}\n")
+    with Phoenix(tmp_path / "data") as server:
+        first = server.start("--drain-seconds", "600", "--demo")
+        async with http_to(server.url) as http:
+            short, long = await http.match("duel"), await http.match("duel")
+            seat = await http.seat(long)
+            async with player(seat) as client:
+                first.process.send_signal(signal.SIGTERM)
+                await eventually(lambda: server.logged("server stopping"))
+                assert (await http.call("GET", "/readyz"))[0] == 503
+                await http.call("DELETE", f"/v1/matches/{short}")
+                await client.stop()
+                assert await client.settle(10)
+                first.process.send_signal(signal.SIGTERM)
+                await client.wait_for("error", reason="restarting")
+                assert await asyncio.to_thread(first.process.wait, 30) == 0
+                await client.stop()
+                await asyncio.to_thread(server.start, "--pack", str(pack), "--demo")
+                assert await client.settle(30)
+            saved = {line["match"]: line["tick"] for line in server.logged("match saved")}
+            assert {e["match"]: e["tick"] for e in server.logged("match recovered")} == saved
+            _, running = await http.call("GET", "/v1/matches?state=running")
+            assert {each["id"] for each in running["matches"]} == saved.keys()  # one demo, not two
+            assert (await download(http, short)).end.reason == "deleted"
+            replay = await download(http, long)
+            assert (replay.head.pack, orders_in(replay, seat["unit"])) == ("arena", [0, 1])
+            assert verify(replay).verified_ticks == replay.ticks
+            assert (await download(http, await http.match("duel"))).head.pack == "other"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+async def test_a_full_disk_stops_the_recording_loudly_and_not_the_match(tmp_path):
+    with Phoenix(tmp_path, TICKWOOD_LOG_LEVEL="error") as server:
+        pid = server.start().process.pid
+        async with http_to(server.url) as http:
+            match = await http.match("duel", bots=True)
+            async with player(await http.seat(match)) as client:
+                size = (tmp_path / "journals" / f"{match}.journal").stat().st_size
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size + 300, resource.RLIM_INFINITY))
+                for count in range(12):
+                    await client.move((count, 0))
+                    assert await client.settle(10)
+                metrics = await http.metrics()
+                assert metrics["tickwood_recording_failures_total",] == 1
+                assert metrics["tickwood_unrecorded_matches",] == 1
+                (line,) = server.logged("recording stopped")
+                assert (line["match"], line["cause"]) == (match, "File too large")
+                replay = await download(http, match)
+                assert verify(replay).verified_ticks == replay.ticks > 0
+        # The journal lacks commands that were shown, so it must not be resumed.
+        server.kill()
+        server.start()
+        assert "had stopped" in server.logged("match set aside")[0]["cause"]
+
+
+async def test_a_match_that_kills_two_recoveries_is_set_aside(tmp_path):
+    # The fault that it stands for is a crash in compiled code.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os\n"
+        "from ops.recording.journal import Journal\n"
+        "stepped = Journal.stepped\n"
+        "def fatal(self, events):\n"
+        "    if self._room.match.seed == 666 and self._room.match.ticks == 10:\n"
+        "        os._exit(9)\n"
+        "    stepped(self, events)\n"
+        "Journal.stepped = fatal\n"
+    )
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    with Phoenix(tmp_path / "data", PYTHONPATH=path) as server:
+        server.start()
+        async with http_to(server.url) as http:
+            innocent, killer = await http.match("duel"), await http.match("duel", seed=666)
+        for _ in range(3):
+            assert server.servers[-1].process.wait(30) == 9
+            server.start()
+        (report,) = server.logged("match set aside")
+        assert (report["match"], "2 recoveries" in report["cause"]) == (killer, True)
+        async with http_to(server.url) as http:
+            assert (await http.call("GET", f"/v1/matches/{innocent}"))[1]["state"] == "running"
