@@ -80,13 +80,18 @@ class Server:
         self.lobby = Lobby(pack, limits=settings, metrics=self._metrics, ticker=ticker)
         self.lobby.pack_hash = "" if bundle is None else bundle.hash
         self._metrics.watch(self.lobby.census)
-        self._results = Results(self.folder, settings, self.secrets.result_secret)
+        self._results = Results(
+            self.folder,
+            settings,
+            self.secrets.result_secret,
+            under_way=lambda: [] if self._store is None else self._store.retiring(),
+        )
         self.lobby.keep_result = self._results.keep
         self._client_bundles = ClientBundles(lambda hash: self.folder.bundles / f"{hash}.bundle")
         self._api = Api(
             self.lobby,
             access=self.secrets.access,
-            results=self._results.store,
+            results=self._results,
             bundles=self._client_bundles,
         )
         self._api.app.router.add_get("/metrics", self._scrape)

@@ -4,30 +4,45 @@ from __future__ import annotations
 
 from aiohttp import web
 
+from net.http import openapi
+from net.http.access import Access
 from net.http.catalog import CatalogRoutes
-from net.http.guards import json_errors, local_only
+from net.http.downloads import ClientBundles, DownloadRoutes, allow_any_page
+from net.http.guards import json_errors
 from net.http.home import home_page
 from net.http.matches import MatchRoutes
+from net.http.replays import ReplayRoutes
+from net.http.results import ResultRoutes, Results
+from net.http.seats import SeatRoutes
 from net.http.sockets import SocketRoutes
 from net.protocol.outbound import CLOSE_GOING_AWAY
 from net.rooms.lobby import Lobby
 
 
 class Api:
-    def __init__(self, lobby: Lobby, *, is_local: bool) -> None:
+    def __init__(
+        self, lobby: Lobby, *, access: Access, results: Results, bundles: ClientBundles
+    ) -> None:
+        self._access = access
         self._lobby = lobby
         self._sockets = SocketRoutes(lobby)
         self.app = web.Application(
-            middlewares=[json_errors(lobby.metrics), *([local_only] if is_local else [])],
+            middlewares=[json_errors(lobby.metrics), access.guard()],
             client_max_size=lobby.limits.max_body_bytes,
         )
+        self.app.on_response_prepare.append(allow_any_page)
         self.app.add_routes(
             [
                 web.get("/", self._home),
                 web.get("/healthz", self._health),
                 web.get("/readyz", self._readiness),
-                *MatchRoutes(lobby).routes(),
+                web.get("/openapi.json", self._openapi),
+                *MatchRoutes(lobby, access, results).routes(),
+                *SeatRoutes(lobby, access).routes(),
+                *ResultRoutes(results).routes(),
+                *DownloadRoutes(lobby, bundles).routes(),
                 *CatalogRoutes(lobby).routes(),
+                *ReplayRoutes(lobby).routes(),
                 *self._sockets.routes(),
             ]
         )
@@ -41,7 +56,10 @@ class Api:
         await self._sockets.close_all(CLOSE_GOING_AWAY)
 
     async def _home(self, request: web.Request) -> web.Response:
-        return home_page(self._lobby, request)
+        return home_page(self._lobby, self._access, request)
+
+    async def _openapi(self, request: web.Request) -> web.Response:
+        return web.json_response(body=openapi.document())
 
     async def _health(self, request: web.Request) -> web.Response:
         return web.json_response({"status": "ok"})

@@ -20,12 +20,45 @@ def _level(level: LevelDefinition) -> dict[str, object]:
         "fog": level.fog,
         "seats": [{"unit": at, "team": seat.team} for at, seat in enumerate(level.seats, 1)],
         "heroes": [hero.id for hero in level.heroes],
-        "params": {name: key.type_name for name, key in level.keys.items()},
     }
+
+
+def _with_params(level: LevelDefinition) -> dict[str, object]:
+    return {**_level(level), "params": {name: key.type_name for name, key in level.keys.items()}}
 
 
 def _outlines(polygons: list[Polygon]) -> list[list[list[float]]]:
     return [[[corner.x, corner.y] for corner in polygon.corners] for polygon in polygons]
+
+
+def _map_and_shop(level: LevelDefinition) -> dict[str, object]:
+    ground = level.ground
+    return {
+        "bounds": [[ground.low.x, ground.low.y], [ground.high.x, ground.high.y]],
+        "walls": _outlines(ground.walls),
+        "brush": _outlines(ground.brush),
+        "items": {
+            name: {"cost": item.cost, "describe": item.buff.describe}
+            for name, item in level.items.items()
+        },
+    }
+
+
+def _unit(unit: UnitDefinition) -> dict[str, object]:
+    skills = {slot: skill.id for slot, skill in unit.skills.items()}
+    return {**unit.describe, "tags": unit.tags, "radius": unit.radius, "skills": skills}
+
+
+def described_pack(pack: Pack, level_id: str) -> dict[str, object]:
+    """What a player may know: none of the rules, and not the level's keys."""
+    level = pack.levels[level_id]
+    return {
+        "pack": pack.id,
+        "level": {**_level(level), **_map_and_shop(level)},
+        "units": {id: _unit(unit) for id, unit in pack.units.items()},
+        "skills": {id: skill.describe for id, skill in pack.skills.items()},
+        "buffs": {id: buff.describe for id, buff in pack.buffs.items()},
+    }
 
 
 def _hero(hero: UnitDefinition) -> dict[str, object]:
@@ -52,7 +85,7 @@ class CatalogRoutes:
         ]
 
     async def _levels(self, request: web.Request) -> web.Response:
-        return web.json_response({"levels": [_level(each) for each in self._pack.levels.values()]})
+        return web.json_response({"levels": list(map(_with_params, self._pack.levels.values()))})
 
     async def _one_level(self, request: web.Request) -> web.Response:
         id = request.match_info["id"]
@@ -60,17 +93,7 @@ class CatalogRoutes:
         if level is None:
             message = f"there is no level {id!r}; the levels: {', '.join(self._pack.levels)}"
             raise RefusedError(404, "unknown_level", message)
-        ground = level.ground
-        details = {
-            "bounds": [[ground.low.x, ground.low.y], [ground.high.x, ground.high.y]],
-            "walls": _outlines(ground.walls),
-            "brush": _outlines(ground.brush),
-            "items": {
-                name: {"cost": item.cost, "describe": item.buff.describe}
-                for name, item in level.items.items()
-            },
-        }
-        return web.json_response({**_level(level), **details})
+        return web.json_response({**_with_params(level), **_map_and_shop(level)})
 
     async def _heroes(self, request: web.Request) -> web.Response:
         heroes = {hero.id: hero for level in self._pack.levels.values() for hero in level.heroes}

@@ -57,6 +57,8 @@ def json_errors(metrics: Metrics) -> Middleware:
             return await handler(request)
         except RefusedError as error:
             response = _error(error.status, error.code, str(error))
+            if error.status == 401:
+                response.headers["WWW-Authenticate"] = "Bearer"
         except web.HTTPClientError as error:
             code = _CODES.get(error.status, "bad_request")
             response = _error(error.status, code, error.text or error.reason)

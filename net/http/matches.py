@@ -1,54 +1,55 @@
-"""/v1/matches"""
+"""/v1/matches: making, finding, ending, pausing and stepping."""
 
 from __future__ import annotations
 
 import asyncio
-import unicodedata
-from typing import Annotated, Any, TypeVar
+from typing import Any
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from net.http.access import Access
+from net.http.bodies import MatchFilter, NewMatch, ResultFilter, Step, read_body, read_query
+from net.http.results import Results, remembered_match
+from net.rooms.booking import Booking
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
-from sim.match import MAX_TICK_RATE
 
-_PROBLEMS_SHOWN = 5
-
-
-def _without_controls(name: str) -> str:
-    if any(unicodedata.category(character) == "Cc" for character in name):
-        raise ValueError("it must have no control characters")
-    return name
+NO_STORE = {"Cache-Control": "no-store"}  # for answers that hold a token
+_STEP_POLL_S = 0.01
 
 
-class _Body(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+def running_room(lobby: Lobby, id: str) -> Room:
+    """Call it after any wait, during which the match may have ended."""
+    if id in lobby.ended:
+        raise RefusedError(409, "match_ended", f"match {id} has ended")
+    if id not in lobby.rooms:
+        raise RefusedError(404, "unknown_match", f"there is no match {id!r}")
+    return lobby.rooms[id]
 
 
-class NewMatch(_Body):
-    level: str = Field(max_length=256)
-    seed: int | None = Field(default=None, ge=-(2**63), lt=2**64)
-    bots: bool = False
-    params: dict[str, Any] | None = None
-    tick_rate: int | None = Field(default=None, ge=1, le=MAX_TICK_RATE)
+def _described(room: Room) -> dict[str, Any]:
+    return {**room.summary(), "digest": room.digest()}
 
 
-class NewSeat(_Body):
-    name: Annotated[str, Field(min_length=1, max_length=64), AfterValidator(_without_controls)]
-    team: int | None = None
-    hero: str | None = Field(default=None, max_length=256)
-    spectator: bool = False
-
-
-_B = TypeVar("_B", bound=_Body)
+def _check_repeat(body: NewMatch, summary: dict[str, Any], booking: Booking | None) -> None:
+    """Two different matches under one id are the matchmaker's bug, and must not pass unseen."""
+    asked = [seat.player_id for seat in body.seats]
+    if body.level != summary["level"]:
+        fault = f"is of the level {summary['level']!r}"
+    elif asked and booking is not None and asked != booking.player_ids:
+        fault = "was made with other seats"
+    else:
+        return
+    message = f"match {summary['id']} has this external_id, and {fault}"
+    raise RefusedError(409, "external_id_conflict", message)
 
 
 class MatchRoutes:
-    def __init__(self, lobby: Lobby) -> None:
+    def __init__(self, lobby: Lobby, access: Access, results: Results) -> None:
+        self._results = results
         self._lobby = lobby
+        self._access = access
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -56,91 +57,118 @@ class MatchRoutes:
             web.get("/v1/matches", self._list),
             web.get("/v1/matches/{id}", self._inspect),
             web.delete("/v1/matches/{id}", self._end),
-            web.post("/v1/matches/{id}/seats", self._seat),
+            web.post("/v1/matches/{id}/pause", self._pause),
+            web.post("/v1/matches/{id}/resume", self._resume),
+            web.post("/v1/matches/{id}/step", self._step),
         ]
 
-    async def _read(self, request: web.Request, model: type[_B]) -> _B:
-        seconds = self._lobby.limits.body_timeout_s
-        try:
-            async with asyncio.timeout(seconds):
-                data = await request.read()
-        except TimeoutError:
-            message = f"the body did not arrive within {seconds:g} s"
-            raise RefusedError(408, "body_timeout", message) from None
-        except (OSError, HttpProcessingError, web.RequestPayloadError):
-            raise RefusedError(400, "bad_json", "the body is cut off or badly encoded") from None
-        try:
-            return model.model_validate_json(data)
-        except ValidationError as error:
-            problems = error.errors()[:_PROBLEMS_SHOWN]
-            code = "bad_json" if problems[0]["type"] == "json_invalid" else "bad_field"
-            message = "; ".join(
-                f"{'.'.join(map(str, each['loc'])) or 'the body'}: {each['msg']}"
-                for each in problems
-            )
-            raise RefusedError(400, code, message) from None
-
-    def _described(self, id: str) -> dict[str, Any]:
-        if (ended := self._lobby.ended.get(id)) is not None:
-            return {**ended.summary, "digest": ended.digest}
-        room = self._running(id)
-        return {**room.summary(), "digest": room.digest()}
-
-    def _running(self, id: str) -> Room:
-        if id in self._lobby.ended:
-            raise RefusedError(409, "match_ended", f"match {id} has ended")
-        if id not in self._lobby.rooms:
-            raise RefusedError(404, "unknown_match", f"there is no match {id!r}")
-        return self._lobby.rooms[id]
-
     async def _create(self, request: web.Request) -> web.Response:
-        body = await self._read(request, NewMatch)
-        room = self._lobby.create(
-            body.level, seed=body.seed, bots=body.bots, tick_rate=body.tick_rate, params=body.params
+        lobby = self._lobby
+        body = await read_body(request, NewMatch, lobby.limits)
+        if body.external_id is not None:
+            old = await remembered_match(self._results, ResultFilter(external_id=body.external_id))
+            # No wait from here until the match exists, so that two repeats at once make only one.
+            for room in lobby.rooms.values():
+                if room.booking.external_id == body.external_id:
+                    _check_repeat(body, room.summary(), room.booking)
+                    return await self._hand_over(request, room, 200)
+            for id, ended in lobby.ended.items():
+                if ended.summary["external_id"] == body.external_id:
+                    _check_repeat(body, ended.summary, None)
+                    return self._show(id)
+            if old is not None:
+                _check_repeat(body, old, None)
+                return web.json_response(old)
+        room = lobby.create(
+            body.level,
+            seed=body.seed,
+            bots=body.bots,
+            tick_rate=body.tick_rate,
+            params=body.params,
+            prepare=lambda room: self._book(room, body),
         )
-        await room.written()
-        headers = {"Location": f"/v1/matches/{room.id}"}
-        return web.json_response(self._described(room.id), status=201, headers=headers)
+        return await self._hand_over(request, room, 201)
+
+    def _book(self, room: Room, body: NewMatch) -> None:
+        # Those who ask for a team go first, or the others could fill it.
+        in_turn = sorted(enumerate(body.seats), key=lambda pair: pair[1].team is None)
+        ticket_ids = {
+            at: room.seat_player(seat.name, seat.team, seat.hero, seat.player_id)[1].id
+            for at, seat in in_turn
+        }
+        room.booking = Booking(
+            body.external_id,
+            [ticket_ids[at] for at in sorted(ticket_ids)],
+            [seat.player_id for seat in body.seats],
+        )
+        if body.start == "when_ready":
+            players = 1 if body.seats or body.bots else len(room.match.seats)
+            timeout_s = body.ready_timeout_s or self._lobby.limits.ready_timeout_s
+            room.pace.wait_for(players, timeout_s, self._lobby.clock())
+
+    async def _hand_over(self, request: web.Request, room: Room, status: int) -> web.Response:
+        """The match, with the way into each booked seat that is still held."""
+        answer = _described(room)
+        for row in answer["seats"]:
+            ticket = room.tickets.players.get(row["unit"])
+            if ticket is not None and ticket.id in room.booking.ticket_ids:
+                row["url"] = self._access.seat_url(request, room.id)
+                row["token"] = room.tickets.token_again(ticket, self._lobby.clock())
+        await (room.written() if status == 201 else room.state_changed())
+        headers = {"Location": f"/v1/matches/{room.id}", **NO_STORE}
+        return web.json_response(answer, status=status, headers=headers)
 
     async def _list(self, request: web.Request) -> web.Response:
         """Without digests: each takes a whole snapshot, and all of them would stall the ticks."""
-        state = request.query.get("state")
-        if state not in (None, "running", "ended"):
-            raise RefusedError(400, "bad_field", "state must be running or ended")
-        matches = []
-        if state != "ended":
-            matches += [room.summary() for room in self._lobby.rooms.values()]
-        if state != "running":
-            matches += [ended.summary for ended in self._lobby.ended.values()]
+        wanted = read_query(request, MatchFilter).model_dump(exclude_none=True).items()
+        summaries = [room.summary() for room in self._lobby.rooms.values()]
+        summaries += [ended.summary for ended in self._lobby.ended.values()]
+        matches = [each for each in summaries if all(each[k] == value for k, value in wanted)]
         return web.json_response({"matches": matches})
 
+    def _show(self, id: str) -> web.Response:
+        if (ended := self._lobby.ended.get(id)) is not None:
+            return web.json_response({**ended.summary, "digest": ended.digest})
+        return web.json_response(_described(running_room(self._lobby, id)))
+
+    def _room(self, request: web.Request) -> Room:
+        return running_room(self._lobby, request.match_info["id"])
+
+    async def _once_written(self, room: Room) -> web.Response:
+        answer = _described(room)
+        await (room.state_changed() if room.result is None else room.written())
+        return web.json_response(answer)
+
     async def _inspect(self, request: web.Request) -> web.Response:
-        return web.json_response(self._described(request.match_info["id"]))
+        id = request.match_info["id"]
+        is_here = id in self._lobby.rooms or id in self._lobby.ended
+        if not is_here and (old := await remembered_match(self._results, ResultFilter(match=id))):
+            return web.json_response(old)
+        return self._show(id)
 
     async def _end(self, request: web.Request) -> web.Response:
-        id = request.match_info["id"]
-        if id not in self._lobby.ended:
-            room = self._running(id)
-            room.end("deleted")
-            await room.written()
-        return web.json_response(self._described(id))
+        if request.match_info["id"] not in self._lobby.rooms:
+            return await self._inspect(request)
+        room = self._room(request)
+        room.end("deleted")
+        return await self._once_written(room)
 
-    async def _seat(self, request: web.Request) -> web.Response:
-        body = await self._read(request, NewSeat)
-        # Looked up after the wait for the body, during which the match may have ended.
-        room = self._running(request.match_info["id"])
-        if not body.spectator:
-            token, ticket = room.seat_player(body.name, body.team, body.hero)
-        elif body.team is None and body.hero is None:
-            token, ticket = room.seat_spectator(body.name)
-        else:
-            raise RefusedError(400, "bad_field", "a spectator has no team and no hero")
-        await room.written()
-        seat = ticket.seat
-        answer = {
-            "url": f"ws://{request.host}/play/{room.id}",
-            "token": token,
-            "unit": seat and seat.unit_id,
-            "team": seat and seat.team,
-        }
-        return web.json_response(answer, status=201, headers={"Cache-Control": "no-store"})
+    async def _pause(self, request: web.Request) -> web.Response:
+        room = self._room(request)
+        room.pace.pause()
+        room.log().info("match paused")
+        return await self._once_written(room)
+
+    async def _resume(self, request: web.Request) -> web.Response:
+        room = self._room(request)
+        room.pace.resume()
+        room.log().info("match resumed")
+        return await self._once_written(room)
+
+    async def _step(self, request: web.Request) -> web.Response:
+        body = await read_body(request, Step, self._lobby.limits)
+        room = self._room(request)
+        room.pace.step(body.ticks)
+        while room.pace.steps_left and room.result is None:  # noqa: ASYNC110
+            await asyncio.sleep(_STEP_POLL_S)
+        return await self._once_written(room)

@@ -163,6 +163,9 @@ class Store:
         task = self._retiring[room.id] = asyncio.create_task(self._retire(room, ended, keep_result))
         task.add_done_callback(lambda _: self._retiring.pop(room.id))
 
+    def retiring(self) -> list[asyncio.Task[None]]:
+        return list(self._retiring.values())
+
     async def _retire(self, room: Room, ended: EndedMatch, keep: ResultKeeper | None) -> None:
         """Until the journal is deleted, a crash makes the next process do all of this again."""
         loop = asyncio.get_running_loop()

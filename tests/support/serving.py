@@ -48,7 +48,8 @@ class ServerProcess:
         )
         line = self.process.stdout.readline()
         assert line, self.log_text()
-        self.url = json.loads(line)["url"]
+        self.announced = json.loads(line)
+        self.url = self.announced["url"]
 
     def log_text(self):
         self._log.seek(0)
@@ -125,8 +126,9 @@ async def eventually(test):
 
 
 @contextlib.asynccontextmanager
-async def http_to(url, lobby=None):
-    async with aiohttp.ClientSession() as session:
+async def http_to(url, lobby=None, key=None, **options):
+    headers = {} if key is None else {"Authorization": f"Bearer {key}"}
+    async with aiohttp.ClientSession(headers=headers, **options) as session:
         yield Http(session, url, lobby)
 
 
@@ -136,7 +138,7 @@ async def local_server(pack=None, **settings):
     server = Server(pack or arena(), settings, None if pack else arena_bundle())
     url = await server.start()
     try:
-        async with http_to(url, server.lobby) as http:
+        async with http_to(url, server.lobby, settings.api_key) as http:
             yield http
     finally:
         await server.stop()

@@ -1,0 +1,201 @@
+"""The shapes of the API's answers, for the OpenAPI document. A test holds real answers to them."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from net.http.bodies import State
+
+Point = tuple[float, float]
+
+
+class Problem(BaseModel):
+    code: str = Field(description="Stable, for programs.")
+    message: str = Field(description="For people.")
+
+
+class Error(BaseModel):
+    error: Problem
+
+
+class Status(BaseModel):
+    status: str
+
+
+class SeatStats(BaseModel):
+    unit: int
+    team: int
+    controller: Literal["player", "bot", "empty"]
+    name: str
+    player_id: str | None = Field(description="Of its last player, even one who has left.")
+    hero: str | None
+    connected: bool
+    ready: bool
+    kills: int
+    deaths: int
+    level: int
+    gold: float
+    damage_dealt: float
+    items: list[str]
+
+
+class BookedSeat(SeatStats):
+    url: str = Field(default="", description="Only for a seat that was made with the match.")
+    token: str = Field(default="", description="Only with `url`.")
+
+
+class Outcome(BaseModel):
+    reason: str
+    winner: int | None = Field(description="A team.")
+    error: str | None
+
+
+class _MatchFacts(BaseModel):
+    id: str
+    external_id: str | None
+    reserved: bool = Field(description="/v1/join passes it over.")
+    level: str
+    pack: str
+    pack_hash: str
+    tick_rate: int
+    seed: int
+    bots: bool
+
+
+class MatchSummary(_MatchFacts):
+    state: State
+    tick: int = Field(description="How many ticks have run.")
+    seats: list[SeatStats]
+    result: Outcome | None
+
+
+class Match(MatchSummary):
+    digest: str | None = Field(description="Of its whole state. Null once it has failed.")
+
+
+class BookedMatch(Match):
+    seats: list[BookedSeat]  # type: ignore[assignment]
+
+
+class Matches(BaseModel):
+    matches: list[MatchSummary]
+
+
+class Holder(BaseModel):
+    id: str
+    player_id: str | None
+    name: str
+    unit: int | None = Field(description="Its hero's id. Null for a spectator.")
+    team: int | None
+    connected: bool
+
+
+class Holders(BaseModel):
+    seats: list[Holder]
+
+
+class Seat(Holder):
+    match: str
+    url: str = Field(description="The websocket to open.")
+    token: str
+
+
+class Result(Outcome, _MatchFacts):
+    seq: int = Field(description="Rises with each result of this data folder.")
+    ended_at: str = Field(json_schema_extra={"format": "date-time"})
+    ticks: int
+    digest: str | None
+    seats: list[SeatStats]
+
+
+class Results(BaseModel):
+    results: list[Result]
+    next: int = Field(description="The `after` of the next request.")
+
+
+class Description(BaseModel):
+    name: str
+    text: str
+    icon: str
+
+
+class SkillDescription(Description):
+    aim: str
+    ranks: int
+
+
+class BuffDescription(Description):
+    harmful: bool
+    hidden: bool
+
+
+class LevelSeat(BaseModel):
+    unit: int
+    team: int
+
+
+class _LevelFacts(BaseModel):
+    id: str
+    describe: Description
+    tick_rate: int
+    fog: bool
+    seats: list[LevelSeat]
+    heroes: list[str]
+
+
+class Item(BaseModel):
+    cost: float
+    describe: BuffDescription
+
+
+class LevelMap(_LevelFacts):
+    bounds: tuple[Point, Point]
+    walls: list[list[Point]]
+    brush: list[list[Point]]
+    items: dict[str, Item]
+
+
+class LevelSummary(_LevelFacts):
+    params: dict[str, str] = Field(description="The type of each blackboard key.")
+
+
+class Level(LevelMap, LevelSummary):
+    pass
+
+
+class Levels(BaseModel):
+    levels: list[LevelSummary]
+
+
+class HeroSkill(BaseModel):
+    id: str
+    describe: SkillDescription
+    aim: str
+    ranks: int
+
+
+class Hero(BaseModel):
+    id: str
+    describe: Description
+    skills: dict[str, HeroSkill] = Field(description="By slot.")
+
+
+class Heroes(BaseModel):
+    heroes: list[Hero]
+
+
+class Unit(Description):
+    tags: list[str]
+    radius: float
+    skills: dict[str, str] = Field(description="Skills' ids, by slot.")
+
+
+class Content(BaseModel):
+    pack: str
+    pack_hash: str
+    level: LevelMap
+    units: dict[str, Unit]
+    skills: dict[str, SkillDescription]
+    buffs: dict[str, BuffDescription]

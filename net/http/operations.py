@@ -1,0 +1,128 @@
+"""What each route takes, gives and refuses. A test compares this with the router."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from net.http import answers, bodies
+
+CODES = {
+    400: (
+        *("bad_json", "bad_field", "bad_params", "bad_request", "not_websocket"),
+        *("unknown_level", "unknown_team", "unknown_hero"),
+    ),
+    401: ("bad_key", "bad_token"),
+    403: ("foreign_host", "foreign_origin"),
+    404: ("not_found", "unknown_match", "unknown_level", "unknown_seat", "no_replay"),
+    405: ("method_not_allowed",),
+    408: ("body_timeout",),
+    409: (
+        *("match_full", "team_full", "too_many_spectators", "match_ended"),
+        *("external_id_conflict", "not_paused", "still_stepping", "replay_unreadable"),
+    ),
+    413: ("body_too_large",),
+    500: ("internal_error",),
+    503: (
+        *("server_full", "server_busy", "shutting_down", "too_many_connections"),
+        *("no_bundle", "results_unreadable"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Operation:
+    id: str
+    summary: str
+    answer: type[BaseModel] | str | None  # JSON of that shape, another media type, or no body
+    body: type[bodies.Body] | None = None
+    query: type[bodies.Query] | None = None
+    statuses: tuple[int, ...] = (200,)
+    # Beyond those that follow from its key, its path, its body and its query.
+    refusals: tuple[int, ...] = ()
+    needs_seat: bool = False
+
+
+_MADE_OR_REPEATED = (201, 200)
+_BYTES = "application/octet-stream"
+
+OPERATIONS = {
+    "POST /v1/matches": Operation(
+        "createMatch",
+        "Make a match. A known `external_id` gives that match, with 200",
+        answers.BookedMatch,
+        bodies.NewMatch,
+        statuses=_MADE_OR_REPEATED,
+        refusals=(409, 503),
+    ),
+    "GET /v1/matches": Operation(
+        "listMatches", "List the matches", answers.Matches, query=bodies.MatchFilter
+    ),
+    "GET /v1/matches/{id}": Operation("getMatch", "Inspect a match", answers.Match),
+    "DELETE /v1/matches/{id}": Operation("endMatch", "End a match", answers.Match),
+    "POST /v1/matches/{id}/pause": Operation(
+        "pauseMatch", "Hold its ticks", answers.Match, refusals=(409,)
+    ),
+    "POST /v1/matches/{id}/resume": Operation(
+        "resumeMatch", "End its pause", answers.Match, refusals=(409,)
+    ),
+    "POST /v1/matches/{id}/step": Operation(
+        "stepMatch", "Run ticks of a paused match", answers.Match, bodies.Step, refusals=(409,)
+    ),
+    "POST /v1/matches/{id}/seats": Operation(
+        "takeSeat",
+        "Take a seat. A `player_id` that has one gets it again, with 200",
+        answers.Seat,
+        bodies.NewSeat,
+        statuses=_MADE_OR_REPEATED,
+        refusals=(409,),
+    ),
+    "GET /v1/matches/{id}/seats": Operation(
+        "listSeats", "List its players and spectators", answers.Holders, refusals=(409,)
+    ),
+    "DELETE /v1/matches/{id}/seats/{seat}": Operation(
+        "revokeSeat", "Take back the seat with that id or unit", answers.Holder, refusals=(409,)
+    ),
+    "GET /v1/matches/{id}/replay": Operation(
+        "getReplay", "Its replay, so far if it is running", _BYTES, refusals=(409,)
+    ),
+    "POST /v1/join": Operation(
+        "join",
+        "Take a seat in any open match of a level, or in a new one",
+        answers.Seat,
+        bodies.Join,
+        statuses=_MADE_OR_REPEATED,
+        refusals=(409, 503),
+    ),
+    "GET /v1/results": Operation(
+        "listResults",
+        "Page through ended matches",
+        answers.Results,
+        query=bodies.ResultFilter,
+        refusals=(503,),
+    ),
+    "GET /v1/levels": Operation("listLevels", "List the pack's levels", answers.Levels),
+    "GET /v1/levels/{id}": Operation("getLevel", "A level with its map and shop", answers.Level),
+    "GET /v1/heroes": Operation("listHeroes", "List the pack's heroes", answers.Heroes),
+    "GET /play/{id}": Operation(
+        "play", "A seat's websocket", None, statuses=(101,), refusals=(400, 503)
+    ),
+    "GET /play/{id}/content": Operation(
+        "getContent",
+        "The match's map and descriptions",
+        answers.Content,
+        refusals=(409,),
+        needs_seat=True,
+    ),
+    "GET /play/{id}/bundle": Operation(
+        "getBundle", "The match's client bundle", _BYTES, refusals=(409, 503), needs_seat=True
+    ),
+    "GET /": Operation("home", "A page about this server", "text/html"),
+    "GET /healthz": Operation("health", "Whether it is alive", answers.Status),
+    "GET /readyz": Operation(
+        "readiness", "Whether it takes new matches", answers.Status, refusals=(503,)
+    ),
+    "GET /metrics": Operation("metrics", "Prometheus metrics", "text/plain"),
+    "GET /openapi.json": Operation("openApi", "This document", "application/json"),
+}

@@ -1,0 +1,48 @@
+"""The server's secrets: its API key, and the one that signs results."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from pathlib import Path
+
+from net.http.access import Access
+from net.http.guards import is_loopback
+from ops.recording.folder import replacing
+from ops.settings import Settings, is_secret
+
+
+class SecretError(Exception):
+    """A secret's file cannot be made or used."""
+
+
+def _kept_secret(path: Path, variable: str) -> str:
+    """Made on the first start, and read on every later one."""
+    try:
+        if not path.exists():
+            with replacing(path) as file:
+                os.chmod(file.name, 0o600)  # while it is still empty
+                file.write(f"{secrets.token_urlsafe(32)}\n".encode())
+        elif path.stat().st_mode & 0o077:
+            path.chmod(0o600)
+        secret = path.read_text("latin-1").strip()
+    except OSError as error:
+        raise SecretError(f"cannot use {path}: {error.strerror}. Or set {variable}") from None
+    if not is_secret(secret):
+        raise SecretError(f"{path} is empty or damaged. Delete it for a new one, or set {variable}")
+    return secret
+
+
+class Secrets:
+    def __init__(self, settings: Settings, folder: Path) -> None:
+        # Of the secrets that the operator did not give, and so must be told where to find.
+        self.files: dict[str, Path] = {}
+        key = settings.api_key
+        if key is None and (settings.public_url or not is_loopback(settings.host)):
+            path = self.files["api_key_file"] = folder / "api-key"
+            key = _kept_secret(path, "TICKWOOD_API_KEY")
+        self.access = Access(key, settings.public_url)
+        self.result_secret = settings.result_secret or key or ""
+        if settings.result_url and not self.result_secret:
+            path = self.files["result_secret_file"] = folder / "result-secret"
+            self.result_secret = _kept_secret(path, "TICKWOOD_RESULT_SECRET")

@@ -1,0 +1,167 @@
+"""The OpenAPI document against the real server, and requests made at random from it."""
+
+import copy
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+from openapi_spec_validator import validate
+
+import net
+import ops
+from net.http.openapi import document
+from net.http.operations import CODES, OPERATIONS
+from ops.server import Server
+from ops.settings import Settings
+from support.serving import arena, local_server
+
+SPEC = json.loads(document())
+# Clients must allow for new fields, but here each field that is sent has to be described.
+CLOSED = copy.deepcopy(SPEC["components"])
+for _schema in CLOSED["schemas"].values():
+    _schema["additionalProperties"] = False
+
+
+def _validator(schema):
+    return Draft202012Validator({**schema, "components": CLOSED})
+
+
+class Checked:
+    """Calls a route by its template, and holds the answer to the document."""
+
+    def __init__(self, http):
+        self.http = http
+        self.seen = set()
+
+    async def __call__(self, route, *parts, **options):
+        method, template = route.split()
+        url = self.http.url + re.sub(r"{\w+}", "{}", template).format(*parts)
+        async with self.http.session.request(method, url, **options) as response:
+            status, media, data = response.status, response.content_type, await response.read()
+        described = SPEC["paths"][template][method.lower()]["responses"][str(status)]
+        if "$ref" in described:
+            described = CLOSED["responses"][described["$ref"].rpartition("/")[2]]
+        schema = described["content"][media].get("schema")
+        if schema is not None:
+            data = json.loads(data, parse_constant=pytest.fail)
+            _validator(schema).validate(data)
+        self.seen.add((route, status))
+        return status, data
+
+
+async def test_the_document_is_valid_and_lists_exactly_the_routes():
+    validate(SPEC)
+    server = Server(arena(), Settings(port=0))
+    routes = server._api.app.router.routes()
+    await server.stop()
+    served = {f"{each.method} {each.resource.canonical}" for each in routes}
+    assert {each for each in served if not each.startswith(("HEAD", "OPTIONS"))} == set(OPERATIONS)
+
+
+def test_every_code_and_route_is_in_the_document_and_the_manual():
+    listed = {(status, code) for status, codes in CODES.items() for code in codes}
+    source = "".join(
+        path.read_text() for top in (net, ops) for path in Path(top.__path__[0]).rglob("*.py")
+    )
+    raised = re.findall(r'RefusedError\(\s*(\d+),\s*"(\w+)"', source)
+    assert len(raised) > 20
+    assert {(int(status), code) for status, code in raised} <= listed
+    manual = (Path(__file__).parents[2] / "docs/http.md").read_text()
+    rows = re.findall(r"^\| (\d{3}) \| (.*) \|$", manual, re.MULTILINE)
+    assert {(int(n), code) for n, codes in rows for code in re.findall(r"`(\w+)`", codes)} == listed
+    assert [route for route in OPERATIONS if f"`{route}`" not in manual] == []
+
+
+async def test_real_answers_fit_the_document():
+    async with local_server(api_key="key") as http:
+        call = Checked(http)
+        booking = {"level": "rift", "external_id": "x", "seats": [{"player_id": "a"}], "bots": True}
+        for _ in range(2):
+            _, match = await call("POST /v1/matches", json=booking)
+            id = match["id"]
+            wish = {"name": "Bo", "player_id": "b"}
+            await call("POST /v1/matches/{id}/seats", id, json=wish | {"spectator": True})
+            await call("POST /v1/join", json=wish | {"level": "duel"})
+        token = {"Authorization": f"Bearer {match['seats'][0]['token']}"}
+        for route in ("GET /play/{id}/content", "GET /play/{id}/bundle"):
+            await call(route, id, headers=token)
+        for action in ("pause", "step", "resume"):
+            await call(f"POST /v1/matches/{{id}}/{action}", id)
+        for route in ("GET /v1/matches/{id}", "GET /v1/matches/{id}/seats"):
+            await call(route, id)
+        await call("DELETE /v1/matches/{id}/seats/{seat}", id, 1)
+        await call("DELETE /v1/matches/{id}", id)
+        await call("GET /v1/matches/{id}/replay", id)
+        await call("GET /v1/levels/{id}", "rift")
+        assert len((await call("GET /v1/results"))[1]["results"]) == 1
+        for route in OPERATIONS:
+            for part in (id, "none"):
+                await call(route, part, part)
+            status, _ = await call(route, id, id, headers={"Authorization": "Bearer wrong"})
+            assert (status == 401) >= ("/v1/" in route)
+        assert json.loads((await call("GET /openapi.json"))[1]) == SPEC
+    promised = {(route, n) for route, each in OPERATIONS.items() for n in each.statuses}
+    assert promised - call.seen == {("GET /play/{id}", 101)}
+
+
+BODIES = {
+    "POST /v1/matches": {
+        "level": "duel",
+        "seed": 1,
+        "bots": False,
+        "params": {},
+        "tick_rate": 30,
+        "external_id": None,
+        "seats": [{"name": "a", "player_id": "a", "team": 1, "hero": "reaver"}],
+        "start": "when_ready",
+        "ready_timeout_s": 5,
+    },
+    "POST /v1/matches/{id}/seats": {"name": "a", "team": None, "hero": None, "spectator": True},
+    "POST /v1/matches/{id}/step": {"ticks": 1},
+    "POST /v1/join": {"level": "duel", "name": "a", "player_id": "a", "team": 1, "bots": True},
+}
+ODD = [
+    *(None, True, 0, -1, 1, 2**63, 2**64, -(10**400), 0.5, 1e308, float("nan"), float("-inf")),
+    *("", "duel", "\0", "a\n", "\ud800", "\U0001f600", "x" * 300, "../..", "'; --", "%s{0}"),
+    *([], [None], [[]], [{}] * 50, {}, {"": {}}, {"name": []}, {"\0": float("inf")}),
+]
+
+
+def _mutated(rng, value):
+    if not isinstance(value, dict | list) or not value or rng.random() < 0.1:
+        return rng.choice(ODD)
+    value = copy.copy(value)
+    at = rng.choice(list(value)) if isinstance(value, dict) else rng.randrange(len(value))
+    roll = rng.random()
+    if roll < 0.15:
+        del value[at]
+    else:
+        value["extra" if roll < 0.2 and isinstance(at, str) else at] = _mutated(rng, value[at])
+    return value
+
+
+async def test_no_request_gets_a_500_or_an_answer_that_is_not_described():
+    rng = random.Random(5)
+    async with local_server(max_load=100) as http:
+        call = Checked(http)
+        id = await http.match(start="when_ready")
+        for route, sound in BODIES.items():
+            reference = {"$ref": f"#/components/schemas/{OPERATIONS[route].body.__name__}"}
+            for _ in range(300):
+                body = _mutated(rng, sound)
+                data = bytearray(json.dumps(body).encode())
+                if is_garbled := rng.random() < 0.2:
+                    data[rng.randrange(len(data))] = rng.randrange(256)
+                status, _ = await call(route, id, data=data)
+                assert status < 500, data
+                assert is_garbled or status >= 400 or _validator(reference).is_valid(body), data
+        for value in (str(each).encode("utf-8", "replace").decode() for each in ODD):
+            for name in ("after", "limit", "match", "external_id", "state"):
+                for route in ("GET /v1/results", "GET /v1/matches"):
+                    assert (await call(route, params={name: value}))[0] < 500
+        for path in ("/v1/matches/%ff%00", "/v1/results?match=%ff%ed%a0%80", "/v1/levels/%ff"):
+            assert (await http.call("GET", path))[0] < 500
+    assert {status for _, status in call.seen} == {200, 201, 400, 409}

@@ -1,0 +1,133 @@
+"""Pausing, stepping, waiting for players, and refusing matches by load, on a lobby's own clock."""
+
+import pytest
+
+from net.rooms.errors import RefusedError
+from net.rooms.load import Cost, load_with_one_more
+from sim import Match
+from support.serving import Bench
+
+
+def _seen(peer):
+    return {id: (e.kind, e.health, peer.view.position(e)) for id, e in peer.view.entities.items()}
+
+
+def test_a_paused_match_keeps_its_clients_and_serves_new_ones():
+    bench = Bench()
+    room = bench.lobby.create("duel", bots=True)
+    ann = bench.join(room)
+    bench.run(1)
+    ann.say("move", seq=0, to=[-900, 0])
+    bench.run(0.2)
+    room.pace.pause()
+    digest, tick, before = room.digest(), room.match.clock.now, len(ann.frames)
+    bench.run(0.03)
+    assert ann.frames[before:] == [{"t": "tick", "tick": tick, "state": "paused"}]
+    watcher = bench.connect(room, room.seat_spectator("Bo")[0])
+    bench.run(60)
+    assert 60 <= len(ann.frames) - before <= 70
+    assert {frame["tick"] for frame in ann.frames[before:]} == {tick}
+    assert (room.digest(), ann.errors(), watcher.view.state) == (digest, [], "paused")
+    assert not any(feed.is_lagging for feed in room.feeds)
+    room.pace.resume()
+    bench.run(0.03)
+    assert (ann.view.tick, ann.view.state) == (tick + 1, "running")
+    bench.run(2.5)
+    assert _seen(ann) == _seen(watcher)
+    assert len(ann.got("snapshot")) == len(watcher.got("snapshot")) == 1
+
+
+def test_a_step_runs_just_its_ticks_with_the_newest_held_orders():
+    bench = Bench()
+    room = bench.lobby.create("duel")
+    ann = bench.join(room)
+    bench.run(1)
+    with pytest.raises(RefusedError, match="pause the match"):
+        room.pace.step(1)
+    room.pace.pause()
+    for seq in range(40):
+        ann.say("move", seq=seq, to=[-900, seq])
+    assert [(each["seq"], each["reason"]) for each in ann.got("rejected")] == [
+        (seq, "busy") for seq in range(8)
+    ]
+    room.pace.step(3)
+    with pytest.raises(RefusedError, match="still to be stepped"):
+        room.pace.step(1000)
+    bench.run(1)
+    assert (room.match.ticks, ann.view.seq, ann.view.state) == (33, 39, "paused")
+    room.end("deleted")
+    assert ann.got("end")[0]["reason"] == "deleted"
+
+
+@pytest.mark.parametrize("level", ["duel", "crypt", "rift"])
+def test_tick_0_waits_until_all_are_ready_and_its_frame_builds_the_view(level):
+    bench = Bench()
+    room = bench.lobby.create(level, seed=3)
+    room.pace.wait_for(2, 60, bench.now)
+    ann = bench.join(room, cues=True)
+    ann.say("ready")
+    bench.run(15)
+    assert (ann.view.you, ann.view.state, ann.view.entities) == (1, "waiting", {})
+    assert room.digest() == Match(room.match.pack, level, seed=3).digest()
+    bo = bench.join(room, "Bo")
+    bench.run(1)
+    assert (room.match.ticks, ann.errors()) == (0, [])
+    bo.say("ready")
+    bench.run(0.03)
+    assert (room.match.ticks, ann.view.state, len(ann.got("snapshot"))) == (1, "running", 1)
+    again = bench.connect(room, ann.token)
+    room.pace.pause()
+    bench.run(0.03)
+    assert ann.view.hero is not None
+    assert _seen(ann) == _seen(again)
+
+
+def test_a_player_who_never_comes_delays_the_start_only_until_the_timeout():
+    bench = Bench()
+    room = bench.lobby.create("duel")
+    room.pace.wait_for(1, 5, bench.now)
+    room.seat_player("Absent", None, None)
+    bench.join(room).say("ready")
+    bench.run(4.9)
+    assert room.match.ticks == 0
+    bench.run(0.2)
+    assert room.match.ticks > 0
+
+
+def _cost(kind, seconds, ticks):
+    cost = Cost(kind, 30)
+    cost.add(0.5)
+    for _ in range(ticks):
+        cost.add(seconds)
+    return cost
+
+
+def test_load_counts_young_matches_as_their_kind_and_forgives_one_stall():
+    assert load_with_one_more([]) == 0
+    known = [_cost("big", 0.004, 90), _cost("small", 0.001, 90)]
+    assert load_with_one_more(known) == pytest.approx(0.15 + 0.075)
+    assert load_with_one_more([*known, Cost("big", 30)]) == pytest.approx(0.27 + 0.09)
+    known[1].add(60.0)
+    assert known[1].share < 0.05
+
+
+def test_a_busy_server_refuses_until_a_match_ends():
+    bench = Bench()
+    first = bench.lobby.create("duel")
+    first.cost = _cost(first.cost.kind, 0.005, 90)
+    for _ in range(3):
+        bench.lobby.create("duel")
+    with pytest.raises(RefusedError, match="75% of the server's time") as refusal:
+        bench.lobby.create("duel")
+    assert (refusal.value.status, refusal.value.code) == (503, "server_busy")
+    first.end("deleted")
+    assert bench.lobby.refusal() is None
+
+
+def test_a_match_over_the_unit_cap_ends_alone():
+    bench = Bench(max_units=5)
+    small, large = bench.lobby.create("duel", bots=True), bench.lobby.create("rift", bots=True)
+    peer = bench.join(large)
+    bench.run(0.2)
+    assert (small.result, large.result["reason"]) == (None, "error")
+    assert "max_units" in peer.got("end")[0]["error"]

@@ -1,0 +1,196 @@
+"""Results: kept, bounded, and delivered to a backend of the test's own."""
+
+import asyncio
+import contextlib
+import json
+import re
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from net import Client
+from ops.results.courier import signed_headers
+from ops.results.store import ResultStore
+from support.serving import ServerProcess, arena_bundle, eventually, http_to, local_server
+
+
+def _documented_check():
+    page = (Path(__file__).parents[2] / "docs/http.md").read_text()
+    names = {}
+    exec(re.search(r"^```python\n(.*?)^```$", page, re.M | re.S)[1], names)
+    return names["is_genuine"]
+
+
+class Backend:
+    def __init__(self):
+        self.status_for = lambda result: 204
+        self.requests = []
+        self.acknowledged = []
+
+    async def take(self, request):
+        body = await request.read()
+        self.requests.append((request.headers, body))
+        status = self.status_for(json.loads(body))
+        if status < 300:
+            self.acknowledged.append(json.loads(body))
+        return web.Response(status=status, headers={"Location": "/elsewhere"})
+
+
+@pytest.fixture
+async def backend():
+    backend = Backend()
+    app = web.Application()
+    app.router.add_route("*", "/{path}", backend.take)
+    async with TestServer(app, host="127.0.0.1") as server:
+        backend.url = str(server.make_url("/results"))
+        yield backend
+
+
+async def _ended(http, **body):
+    match = await http.match(**body)
+    await http.call("DELETE", f"/v1/matches/{match}")
+    return match
+
+
+async def _results(http, **query):
+    status, answer = await http.call("GET", "/v1/results", params=query)
+    assert status == 200, answer
+    return answer
+
+
+async def test_a_result_has_each_seats_stats_and_names_a_player_who_left():
+    async with local_server() as http:
+        seats = [{"player_id": name, "hero": "reaver"} for name in ("ann", "bo")]
+        body = {"level": "duel", "external_id": "x", "seats": seats}
+        _, match = await http.call("POST", "/v1/matches", body)
+        seat = match["seats"][0]
+        async with Client(seat["url"], seat["token"], cues="none") as ann, asyncio.timeout(20):
+            await ann.cast("q")
+            hit = await ann.wait_for("damage", unit=2)
+            for unit in (2, 1):
+                await http.call("DELETE", f"/v1/matches/{match['id']}/seats/{unit}")
+        await eventually(lambda: http.lobby.ended)
+        (result,) = (await _results(http))["results"]
+    assert (result["id"], result["external_id"], result["reason"]) == (
+        match["id"],
+        "x",
+        "abandoned",
+    )
+    assert (result["winner"], result["pack_hash"]) == (None, arena_bundle().hash)
+    assert [(seat["player_id"], seat["controller"]) for seat in result["seats"]] == [
+        ("ann", "empty"),
+        ("bo", "empty"),
+    ]
+    assert result["seats"][0]["damage_dealt"] >= hit["amount"] - 0.01 > 0
+
+
+async def test_results_are_paged_bounded_and_outlast_the_lobby_and_the_replays(tmp_path):
+    settings = {"data_dir": tmp_path, "max_results": 3, "max_replay_bytes": 0}
+    async with local_server(**settings) as http:
+        matches = [await _ended(http, external_id=name) for name in "abcde"]
+        _, last = await http.call("GET", f"/v1/matches/{matches[-1]}")
+    async with local_server(**settings) as http:
+        first = await _results(http, limit=2)
+        rest = await _results(http, after=first["next"])
+        assert [each["id"] for each in first["results"] + rest["results"]] == matches[2:]
+        assert await _results(http, after=5) == {"results": [], "next": 5}
+        assert not http.lobby.ended
+        assert await http.call("GET", f"/v1/matches/{last['id']}") == (200, last)
+        repeat = {"level": "duel", "external_id": "e"}
+        assert await http.call("POST", "/v1/matches", repeat) == (200, last)
+
+
+async def test_a_result_that_is_always_refused_blocks_no_other(backend):
+    backend.status_for = lambda result: 302 if result["external_id"] == "odd" else 200
+    async with local_server(result_url=backend.url, result_secret="hush") as http:
+        await _ended(http, external_id="odd")
+        await eventually(lambda: len(backend.requests) >= 2)
+        await _ended(http)
+        await eventually(lambda: backend.acknowledged)
+        assert backend.acknowledged == (await _results(http, after=1))["results"]
+    assert len(backend.requests) < 12
+    is_genuine = _documented_check()
+    assert all(is_genuine("hush", *request) for request in backend.requests)
+    headers, body = backend.requests[0]
+    assert not is_genuine("other", headers, body)
+    assert not is_genuine("hush", headers, body.replace(b"odd", b"ode"))
+    assert not is_genuine("hush", {}, body)
+
+
+def test_the_documented_check_refuses_an_old_request(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("time.time", lambda: 1_000_000)
+        headers = signed_headers("hush", b"{}")
+        assert _documented_check()("hush", headers, b"{}")
+    assert not _documented_check()("hush", headers, b"{}")
+
+
+async def test_a_kill_loses_no_result_booking_or_pause(backend, tmp_path):
+    backend.status_for = lambda result: 503
+    flags = ("--data-dir", tmp_path, "--result-url", backend.url)
+    seats = [{"player_id": "ann"}, {"player_id": "bo"}]
+    booking = {"level": "duel", "external_id": "x", "seats": seats, "start": "when_ready"}
+    with ServerProcess(*flags) as server:
+        async with http_to(server.url) as http:
+            _, booked = await http.call("POST", "/v1/matches", booking)
+            async with Client(booked["seats"][0]["url"], booked["seats"][0]["token"]) as ann:
+                await ann.ready()
+                await ann.ping()
+            path = f"/v1/matches/{await http.match(bots=True)}"
+            await http.call("POST", f"{path}/pause")
+            _, paused = await http.call("POST", f"{path}/step", {"ticks": 3})
+            refused = await _ended(http)
+            await eventually(lambda: backend.requests)
+            just_ended = await _ended(http)
+    backend.status_for = lambda result: 200
+    with ServerProcess(*flags) as server:
+        async with http_to(server.url) as http, contextlib.AsyncExitStack() as stack:
+            await eventually(lambda: len(backend.acknowledged) == 2)
+            assert await http.call("GET", path) == (200, paused)
+            status, again = await http.call("POST", "/v1/matches", booking)
+            assert (status, again["id"], again["state"]) == (200, booked["id"], "waiting")
+            url = again["seats"][0]["url"]
+            for seat in (booked["seats"][0], again["seats"][0], booked["seats"][1]):
+                client = await stack.enter_async_context(Client(url, seat["token"], cues="none"))
+                assert client.view.you == seat["unit"]
+            await client.ready()
+            await asyncio.wait_for(client.wait_for("appeared", id=1), 10)
+        secret = await asyncio.to_thread(Path(server.announced["result_secret_file"]).read_text)
+    assert sorted(each["id"] for each in backend.acknowledged) == sorted([refused, just_ended])
+    assert all(_documented_check()(secret.strip(), *request) for request in backend.requests)
+
+
+def _result(number):
+    return {"id": f"m{number}", "external_id": None}
+
+
+async def test_owed_results_outlast_the_others_but_are_bounded_too(tmp_path):
+    store = ResultStore(tmp_path / "results.sqlite", tmp_path, most=1)
+    for number in (*range(1, 13), 12):
+        await store.add(_result(number), is_owed=number != 5)
+    assert [seq for seq, _ in await store.page(0, 100)] == [3, 4, *range(6, 13)]
+    await store.close()
+
+
+async def test_a_damaged_file_is_set_aside_and_the_numbers_go_on_rising(tmp_path):
+    path = tmp_path / "results.sqlite"
+    path.write_bytes(b"not a database" * 100)
+    store = ResultStore(path, tmp_path, most=10)
+    await store.add(_result(1), is_owed=False)
+    assert len(await store.page(10**12, 100)) == 1
+    await store.close()
+    (aside,) = await asyncio.to_thread(lambda: list(tmp_path.glob("*-results.sqlite")))
+    assert aside.read_bytes() == b"not a database" * 100
+
+
+async def test_a_result_that_the_disk_refuses_is_stored_later(tmp_path):
+    (tmp_path / "results.sqlite").mkdir()
+    async with local_server(data_dir=tmp_path) as http:
+        match = await _ended(http, external_id="x")
+        _, answer = await http.call("GET", "/v1/results")
+        assert answer["error"]["code"] == "results_unreadable"
+    (tmp_path / "results.sqlite").rmdir()
+    async with local_server(data_dir=tmp_path) as http:
+        assert [each["id"] for each in (await _results(http))["results"]] == [match]
