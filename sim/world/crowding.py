@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from sim.core.geometry import Point, heading_of, length, shifted, turned
+from sim.core.geometry import Point, direction, heading_of, length, shifted, turned
 from sim.world.grid import ALL_TEAMS
 
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ _SIDESTEPS: Final = [
     heading_of(float(degrees))
     for degrees in (90, -90, 60, -60, 120, -120, 30, -30, 150, -150, 0, 180)
 ]
+# Round a target, from the attacker's own side to the far one.
+_BEARINGS: Final = [heading_of(7.5 * step * side) for step in range(1, 25) for side in (1.0, -1.0)]
+_WITHIN_REACH: Final = 0.98
 
 
 def _taken_spots(unit: Unit, within: float) -> list[tuple[Point, float]]:
@@ -54,4 +57,17 @@ def sidestep_for(unit: Unit, target: Entity | None, reach: float) -> Point | Non
                 continue
             if _is_free(spot.x, spot.y, spots) and unit.match.terrain.is_clear(here, spot):
                 return spot
+    return None if target is None else _place_round(unit, target, reach * _WITHIN_REACH)
+
+
+def _place_round(unit: Unit, target: Entity, radius: float) -> Point | None:
+    """Whole strides miss most of the narrow ring from which a short weapon reaches."""
+    here = unit.position()
+    center = target.position()
+    spots = _taken_spots(unit, 2.0 * radius + 4.0 * unit.radius)
+    outward = direction(center, here, unit.facing)
+    for bearing in _BEARINGS:
+        spot = shifted(center, turned(bearing, outward), radius)
+        if _is_free(spot.x, spot.y, spots) and unit.match.terrain.is_clear(here, spot):
+            return spot
     return None

@@ -86,6 +86,17 @@ def test_attackers_surround_their_target_and_all_strike(seed):
     assert all(imp.damage_dealt >= 3 for imp in imps)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_attackers_of_a_small_target_go_round_to_its_far_side(seed):
+    match, imps = crowd(8, seed)
+    prey = put(match, "imp", 2, (500, 0))
+    prey.base_overrides["max_health"] = 1000.0
+    prey.recompute()
+    play(match, [Command("attack", imp.id, target=prey.id) for imp in imps], 10)
+    assert tightest([prey, *imps]) >= 0.9
+    assert all(imp.damage_dealt >= 3 for imp in imps)
+
+
 def test_who_stood_there_first_is_not_moved():
     match, (imp,) = crowd(1)
     first = put(match, "imp", 2, (0, 0))

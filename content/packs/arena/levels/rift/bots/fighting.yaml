@@ -3,6 +3,7 @@ id: rift_bot_back_off
 describe: {text: "Leaves a tower's reach, and gives way to stronger heroes and to a swarm."}
 values:
   tower_gap: 150
+  passing_beyond: 1500
   flee_below_odds: 0.7
   flee_within: 750
   last_stand_range: 2600 # from home
@@ -14,8 +15,11 @@ blackboard:
 tree:
   type: selector
   children:
+    # One that is only passing runs on: turned back, it would try the same way for ever.
     - type: condition
-      test: no_go > 0 and distance(holder, tower_ahead) < no_go
+      test: >-
+        no_go > 0 and distance(holder, tower_ahead) < no_go
+        and not (len(rivals) == 0 and is_set(heading) and distance(heading, tower_ahead) > passing_beyond)
       child: {type: subtree, tree: rift_bot_walk, with: {spot: "toward(tower_ahead, home, no_go + tower_gap)"}}
     - type: condition
       test: >-

@@ -6,6 +6,8 @@ values:
   alarm_ms: 5000
   committed_within: 5000 # of the enemy's core
   stand_behind: 250
+  recall_for_tier: 4
+  recall_beyond: 6000
 blackboard:
   attacked: {type: unit}
 tree:
@@ -18,6 +20,11 @@ tree:
       among: tagged("structure", holder.team)
       where: it.tier >= from_tier and it.since_damaged_ms < alarm_ms
       order_by: -it.tier
+    - type: succeeder
+      child:
+        type: condition
+        test: attacked.tier >= recall_for_tier and distance(holder, attacked) > recall_beyond
+        child: {type: set_blackboard, key: homebound, value: true}
     - {type: subtree, tree: rift_bot_walk, with: {spot: "toward(attacked, home, -stand_behind)"}}
 ---
 kind: tree
@@ -63,8 +70,8 @@ kind: tree
 id: rift_bot_follow_wave
 describe:
   text: >-
-    Stays just behind the front of its lane. Late in the match the whole team takes the lane where
-    the enemy is weakest.
+    Stays just behind the front of its lane. Late in the match the whole team takes an open lane, or
+    else the one where the enemy is weakest.
 values:
   group_from_ms: 840000
   stand_behind: 250
@@ -85,12 +92,24 @@ tree:
         type: sequence
         children:
           - {type: condition, test: now_ms() >= group_from_ms}
-          - type: filter_units
-            key: weakest
-            among: tagged("tower", 3 - holder.team)
-            where: it.lane != "base"
-            order_by: it.health - tier_weight * it.tier
-          - {type: set_blackboard, key: road, value: {expression: weakest.lane}}
+          - type: selector
+            children:
+              - type: condition
+                test: not (red_mid_3 if holder.team == 1 else blue_mid_3).alive
+                child: {type: set_blackboard, key: road, value: mid}
+              - type: condition
+                test: not (red_top_3 if holder.team == 1 else blue_top_3).alive
+                child: {type: set_blackboard, key: road, value: top}
+              - type: condition
+                test: not (red_bottom_3 if holder.team == 1 else blue_bottom_3).alive
+                child: {type: set_blackboard, key: road, value: bottom}
+              - type: sequence
+                children:
+                  - type: filter_units
+                    key: weakest
+                    among: tagged("tower", 3 - holder.team)
+                    order_by: it.health - tier_weight * it.tier
+                  - {type: set_blackboard, key: road, value: {expression: weakest.lane}}
     - type: filter_units
       key: front
       among: tagged("minion", holder.team) + tagged("structure", holder.team)
