@@ -24,6 +24,7 @@ from sim import Pack
 _QUIET_MS = 100  # an editor's save is several changes in a row
 # Events are lost on network drives and in some containers, and when a folder is swapped.
 _POLL_MS = 2000
+_BEAT_MS = 200
 _SWITCH_INTERVAL_S = 0.0002
 _ERRORS_LOGGED = 20
 _LOADS_BETWEEN_COLLECTIONS = 16
@@ -159,18 +160,22 @@ class PackWatcher:
         # Not recursive, since a single file's folder may hold anything.
         folders = {path.parent for path in paths if os.path.isdir(path.parent)}
         try:
-            yield from watchfiles.watch(
+            events = watchfiles.watch(
                 *folders,
                 watch_filter=lambda _, path: (
                     path.lower().endswith(SUFFIXES) or os.path.basename(path) in names
                 ),
                 step=_QUIET_MS,
                 stop_event=self._stopping,
-                rust_timeout=_POLL_MS,
+                rust_timeout=_BEAT_MS,
                 yield_on_timeout=True,
                 recursive=False,
                 ignore_permission_denied=True,
             )
+            for beat, changes in enumerate(events):
+                # The first beat catches a save from just before the watch began.
+                if changes or beat % (_POLL_MS // _BEAT_MS) == 0:
+                    yield None
         except (OSError, RuntimeError, ValueError) as error:
             structlog.get_logger().warning("polling the pack's files", reason=str(error))
         while not self._stopping.wait(_POLL_MS / 1000):

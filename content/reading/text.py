@@ -28,7 +28,7 @@ def read_bytes(path: Path, name: str) -> bytes:
         if not stat.S_ISREG(path.stat().st_mode):
             raise Unreadable(Mark(name), "this is not a regular file")
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
     except OSError as error:
         raise Unreadable(Mark(name), f"cannot read the file: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
