@@ -1,0 +1,189 @@
+# Each alert fires for the server `bad`, and not for `good`. There is a sample every 30 seconds.
+rule_files: [alerts.yml]
+evaluation_interval: 30s
+
+tests:
+  - interval: 30s
+    input_series:
+      - series: 'up{job="tickwood", instance="bad"}'
+        values: 1x5 0x20
+      - series: 'up{job="tickwood", instance="good"}'
+        values: 1x5 0 1x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodDown
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad does not answer"}
+
+  - interval: 30s
+    input_series:
+      - series: 'process_start_time_seconds{job="tickwood", instance="bad"}'
+        values: 1x5 2 3 4x20
+      - series: 'process_start_time_seconds{job="tickwood", instance="good"}'
+        values: 1x5 2x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodRestarting
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad keeps restarting"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_tick_lateness_seconds_bucket{job="tickwood", instance="bad", le="0.01"}'
+        values: 0+950x20
+      - series: 'tickwood_tick_lateness_seconds_bucket{job="tickwood", instance="good", le="0.01"}'
+        values: 0+995x20
+      - series: 'tickwood_tick_lateness_seconds_count{job="tickwood", instance="bad"}'
+        values: 0+1000x20
+      - series: 'tickwood_tick_lateness_seconds_count{job="tickwood", instance="good"}'
+        values: 0+1000x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodTicksLate
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "5% of ticks on bad are over 10 ms late"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_ticks_dropped_total{job="tickwood", instance="bad"}'
+        values: 0+30x20
+      - series: 'tickwood_ticks_dropped_total{job="tickwood", instance="good"}'
+        values: 0x9 30x10
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodTicksDropped
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "Matches on bad run slower than real time"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_errors_total{job="tickwood", instance="bad", kind="match_error"}'
+        values: 0x9 1x10
+      - series: 'tickwood_errors_total{job="tickwood", instance="good", kind="match_error"}'
+        values: 1x20
+      - series: 'tickwood_errors_total{job="tickwood", instance="bad", kind="bad_frame"}'
+        values: 0+9x20
+      - series: 'tickwood_errors_total{job="tickwood", instance="good", kind="bad_frame"}'
+        values: 0+9x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodFaults
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad, kind: match_error}
+            exp_annotations: {summary: "match_error on bad"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_lagging_clients{job="tickwood", instance="bad"}'
+        values: 20x20
+      - series: 'tickwood_lagging_clients{job="tickwood", instance="good"}'
+        values: 1x20
+      - series: 'tickwood_clients{job="tickwood", instance="bad"}'
+        values: 100x20
+      - series: 'tickwood_clients{job="tickwood", instance="good"}'
+        values: 2x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodClientsLagging
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "20 clients of bad are lagging"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_unrecorded_matches{job="tickwood", instance="bad"}'
+        values: 0x9 1x10
+      - series: 'tickwood_unrecorded_matches{job="tickwood", instance="good"}'
+        values: 0x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodNotRecording
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad cannot write to its data folder"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_recording_failures_total{job="tickwood", instance="bad"}'
+        values: 0x9 1x10
+      - series: 'tickwood_recording_failures_total{job="tickwood", instance="good"}'
+        values: 1x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodNotRecording
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad cannot write to its data folder"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_journal_stalls_total{job="tickwood", instance="bad"}'
+        values: 0x9 1x10
+      - series: 'tickwood_journal_stalls_total{job="tickwood", instance="good"}'
+        values: 1x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodDiskSlow
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "Frames on bad stopped waiting for the disk"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_set_aside_journals{job="tickwood", instance="bad"}'
+        values: 1x20
+      - series: 'tickwood_set_aside_journals{job="tickwood", instance="good"}'
+        values: 0x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodJournalSetAside
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad could not recover a match"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_event_pool_exhausted_total{job="tickwood", instance="bad", type="qte"}'
+        values: 0x9 1x10
+      - series: 'tickwood_event_pool_exhausted_total{job="tickwood", instance="good", type="qte"}'
+        values: 0x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodEventPoolExhausted
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad, type: qte}
+            exp_annotations: {summary: "A level on bad ran out of qte events"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_pack_broken{job="tickwood", instance="bad"}'
+        values: 1x20
+      - series: 'tickwood_pack_broken{job="tickwood", instance="good"}'
+        values: 0x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodPackBroken
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "The pack's files on bad fail their checks"}
+
+  - interval: 30s
+    input_series:
+      - series: 'process_open_fds{job="tickwood", instance="bad"}'
+        values: 900x20
+      - series: 'process_open_fds{job="tickwood", instance="good"}'
+        values: 100x20
+      - series: 'process_max_fds{job="tickwood", instance="bad"}'
+        values: 1000x20
+      - series: 'process_max_fds{job="tickwood", instance="good"}'
+        values: 1000x20
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodFilesRunningOut
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad uses 90% of its file descriptors"}

@@ -1,0 +1,83 @@
+# docs/deploy.md says what to do about each. alerts.test.yml is their test, for `promtool test rules`.
+groups:
+  - name: tickwood
+    rules:
+      - alert: TickwoodDown
+        expr: up{job="tickwood"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer"
+
+      - alert: TickwoodRestarting
+        expr: changes(process_start_time_seconds{job="tickwood"}[15m]) >= 3
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} keeps restarting"
+
+      - alert: TickwoodTicksLate
+        expr: |
+          1 - sum by (job, instance) (rate(tickwood_tick_lateness_seconds_bucket{le="0.01"}[5m]))
+            / sum by (job, instance) (rate(tickwood_tick_lateness_seconds_count[5m])) > 0.01
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of ticks on {{ $labels.instance }} are over 10 ms late"
+
+      - alert: TickwoodTicksDropped
+        expr: rate(tickwood_ticks_dropped_total[1m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Matches on {{ $labels.instance }} run slower than real time"
+
+      - alert: TickwoodFaults
+        expr: increase(tickwood_errors_total{kind=~"internal_error|match_error|content_fault"}[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.kind }} on {{ $labels.instance }}"
+
+      - alert: TickwoodClientsLagging
+        expr: tickwood_lagging_clients >= 5 and tickwood_lagging_clients / tickwood_clients > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} clients of {{ $labels.instance }} are lagging"
+
+      - alert: TickwoodNotRecording
+        expr: tickwood_unrecorded_matches > 0 or increase(tickwood_recording_failures_total[10m]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write to its data folder"
+
+      - alert: TickwoodDiskSlow
+        expr: increase(tickwood_journal_stalls_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Frames on {{ $labels.instance }} stopped waiting for the disk"
+
+      - alert: TickwoodJournalSetAside
+        expr: tickwood_set_aside_journals > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} could not recover a match"
+
+      - alert: TickwoodEventPoolExhausted
+        expr: increase(tickwood_event_pool_exhausted_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A level on {{ $labels.instance }} ran out of {{ $labels.type }} events"
+
+      - alert: TickwoodPackBroken
+        expr: tickwood_pack_broken == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The pack's files on {{ $labels.instance }} fail their checks"
+
+      - alert: TickwoodFilesRunningOut
+        expr: process_open_fds{job="tickwood"} / process_max_fds{job="tickwood"} > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} uses {{ $value | humanizePercentage }} of its file descriptors"
