@@ -95,7 +95,8 @@ def render_reference() -> str:
     load_schemes()
     page = _Page()
     page.heading("Documents")
-    for kind, document in {"pack": PackDocument, **DOCUMENTS}.items():
+    page.entry("`kind: pack`", PackDocument)
+    for kind, document in DOCUMENTS.items():
         page.entry(f"`kind: {kind}`", document)
     groups = sorted({node.group for node in NODES.values()} - set(_FIRST_GROUPS))
     for group in (*_FIRST_GROUPS, *groups):
