@@ -8,6 +8,7 @@ import struct
 import structlog
 from aiohttp import WSMsgType, web
 
+from net.http.throttle import Throttle
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.session import Session
@@ -18,6 +19,7 @@ CLOSE_GRACE_S = 2.0
 _DISCARD_PAUSE_S = 0.01
 _BINARY = 0x82
 _CLOSE = 0x88
+_PONG = 0x8A
 _SHORT_HEADS = [bytes([_BINARY, size]) for size in range(126)]
 
 
@@ -42,6 +44,11 @@ class SocketLink:
         transport.write(head + frame)
         # uvloop gathers a loop pass's writes, so this one may be counted although it need not wait.
         return transport.get_write_buffer_size() - size - len(head)
+
+    def pong(self, data: bytes) -> None:
+        """Not awaited either, so that a client which doesn't read is still read."""
+        if not self._transport.is_closing():
+            self._transport.write(bytes([_PONG, len(data)]) + data)
 
     def backlog(self) -> int:
         return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
@@ -97,6 +104,8 @@ class SocketRoutes:
         self._links.add(link)
         try:
             await socket.prepare(request)
+            bytes_per_s = limits.max_frames_per_s * limits.max_frame_bytes
+            Throttle(transport, bytes_per_s, lambda: link.is_open)
             await self._read(socket, transport, link, session)
         except ConnectionError:
             pass
@@ -128,4 +137,4 @@ class SocketRoutes:
             elif message.type in (WSMsgType.BINARY, WSMsgType.TEXT):
                 session.receive(message.data)
             elif session.admit() and message.type is WSMsgType.PING:
-                await socket.pong(message.data)
+                link.pong(message.data)

@@ -8,6 +8,7 @@ import typer
 
 from ops.cli import (
     bench,
+    bench_service,
     build,
     client,
     content,
@@ -49,6 +50,9 @@ app.command()(content.reference)
 _bench = typer.Typer(no_args_is_help=True, help="Run a benchmark beside its peer.")
 _bench.command()(bench.trees)
 _bench.command()(bench.content)
+_bench.command()(bench.recording)
+_bench.command()(bench_service.isolation)
+_bench.command()(bench_service.churn)
 app.add_typer(_bench, name="bench")
 
 

@@ -1,5 +1,7 @@
 """The websocket's own limits, over real sockets."""
 
+import asyncio
+
 import aiohttp
 import msgpack
 import pytest
@@ -67,3 +69,26 @@ async def test_frames_of_every_length_class_arrive_whole():
         for size in (*range(108, 120), *range(65_515, 65_530)):
             link.send(msgpack.packb({"t": "pad", "x": bytes(size)}))
             assert len((await next_frame(socket))["x"]) == size
+
+
+async def test_bytes_that_never_make_a_message_are_read_no_faster_than_messages_could_be():
+    async with local_server(max_frames_per_s=16) as http:
+        match = await http.match()
+        seat = await http.seat(match)
+        bo = await http.socket(await http.seat(match))
+        ann = await http.socket(seat)
+        loop = asyncio.get_running_loop()
+        began = loop.time()
+        ping = msgpack.packb({"t": "ping"})
+        empty_fragment = b"\x00\x80" + bytes(4)
+        for _ in range(2):
+            message = b"\x02\x80" + bytes(4) + empty_fragment * 8192
+            message += bytes([0x80, 0x80 | len(ping)]) + bytes(4) + ping
+            ann._writer.transport.write(message)
+            assert (await next_frame(ann))["t"] == "pong"
+        await bo.send_bytes(ping)
+        assert (await next_frame(bo))["t"] == "pong"
+        await ann.send_bytes(ping)
+        assert (await next_frame(ann))["t"] == "pong"
+        # 96 KiB at 64 KiB a second, of which the first 64 are free. A slow machine only adds time.
+        assert loop.time() - began >= 0.49
