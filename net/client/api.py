@@ -47,7 +47,7 @@ class Api:
                     raise ClientError(answer["error"]["code"], answer["error"]["message"])
                 return answer
         except aiohttp.ClientSSLError as error:  # a certificate's fault is a ValueError too
-            raise ClientError("unreachable", f"no TLS with {self._base}: {error}") from None
+            raise ClientError("unreachable", f"no TLS with {self.base}: {error}") from None
         except (aiohttp.ContentTypeError, ValueError, LookupError, TypeError):
             message = f"{self.base} does not answer as a Tickwood server does"
             raise ClientError("bad_server", message) from None

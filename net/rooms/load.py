@@ -33,14 +33,12 @@ class Cost:
 
 def load_with_one_more(costs: Iterable[Cost]) -> float:
     """A match too young to be measured counts as its kind does, so a burst cannot slip in."""
-    known: dict[Hashable, list[float]] = defaultdict(list)
-    young = []
+    by_kind: dict[Hashable, list[Cost]] = defaultdict(list)
     for cost in costs:
-        if cost.is_known:
-            known[cost.kind].append(cost.share)
-        else:
-            young.append(cost)
-    usual = {kind: fmean(shares) for kind, shares in known.items()}
-    shares = [share for each in known.values() for share in each]
-    shares += [usual.get(cost.kind, cost.share) for cost in young]
+        by_kind[cost.kind].append(cost)
+    shares = []
+    for alike in by_kind.values():
+        known = [cost.share for cost in alike if cost.is_known]
+        measured = known or [cost.share for cost in alike if cost.share] or [0.0]
+        shares += [fmean(measured)] * len(alike)
     return sum(shares) + fmean(shares) if shares else 0.0

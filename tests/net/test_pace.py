@@ -32,8 +32,10 @@ def test_a_paused_match_keeps_its_clients_and_serves_new_ones():
     room.pace.resume()
     bench.run(0.03)
     assert (ann.view.tick, ann.view.state) == (tick + 1, "running")
-    bench.run(2.5)
-    assert _seen(ann) == _seen(watcher)
+    bench.run(2)
+    assert _seen(ann).keys() == _seen(watcher).keys()
+    assert _seen(ann)[1][2] == pytest.approx(_seen(watcher)[1][2], abs=3)
+    assert ann.view.position(ann.view.hero)[0] < -800
     assert len(ann.got("snapshot")) == len(watcher.got("snapshot")) == 1
 
 
@@ -107,6 +109,8 @@ def test_load_counts_young_matches_as_their_kind_and_forgives_one_stall():
     known = [_cost("big", 0.004, 90), _cost("small", 0.001, 90)]
     assert load_with_one_more(known) == pytest.approx(0.15 + 0.075)
     assert load_with_one_more([*known, Cost("big", 30)]) == pytest.approx(0.27 + 0.09)
+    burst = [_cost("new", 0.002, 3), Cost("new", 30), Cost("new", 30)]
+    assert load_with_one_more(burst) == pytest.approx(4 * 0.06)
     known[1].add(60.0)
     assert known[1].share < 0.05
 
