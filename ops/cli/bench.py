@@ -100,3 +100,71 @@ def content(
         f"{result.memory_growth:.1f} times the memory. "
         f"The built-in pack loads in {result.built_in_load_s * 1000:.0f} ms."
     )
+
+
+def recording(
+    seconds: Annotated[
+        int, typer.Option(min=1, max=7200, help="Match time for the cases that run flat out.")
+    ] = 1200,
+    served_seconds: Annotated[
+        int, typer.Option(min=1, max=7200, help="How long each pair of servers is under load.")
+    ] = 65,
+    matches: Annotated[
+        list[int] | None,
+        typer.Option(min=1, max=100, help="On each server; may be repeated. [default: 1 and 8]"),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run matches with and without journals, and recover one."""
+    import itertools
+
+    from content.bundle import bundle_of
+    from ops.bench.recording import LEVEL, measure_recovery, measure_simulated
+    from ops.bench.recording_served import measure_served, run_loop
+    from ops.cli.errors import load_content
+    from ops.cli.version import build_name
+    from ops.logs import configure_logs
+    from ops.terminal import print_table, progress_bar
+
+    configure_logs("warning")
+    loaded = load_content("arena")
+    pack, bundle = loaded.pack, bundle_of(loaded)
+    seats = len(pack.levels[LEVEL].seats)
+    counts = matches or [1, 8]
+    done = itertools.count(1)
+    with progress_bar("Seconds", 2 * seconds + served_seconds * len(counts)) as advance:
+
+        def count() -> None:
+            advance(next(done))
+
+        served = [run_loop(measure_served(LEVEL, n, seats, served_seconds, count)) for n in counts]
+        simulated = measure_simulated(pack, bundle, seconds, count)
+        recovered = run_loop(measure_recovery(pack, bundle, seconds, count))
+    if as_json:
+        cases = {"simulated": asdict(simulated), "recovered": asdict(recovered)}
+        print(json.dumps({"build": build_name(), "served": list(map(asdict, served)), **cases}))
+        return
+    print(f"Tickwood ({build_name()}) on {LEVEL}, in CPU time over all threads.")
+    rows = [
+        [
+            f"served, {case.matches} x {case.players} players",
+            f"{case.plain.us_per_tick:,.0f}",
+            f"{case.recorded.us_per_tick:,.0f}",
+            f"{case.overhead:.1%}",
+            f"{case.plain.late_share:.2%} / {case.recorded.late_share:.2%}",
+        ]
+        for case in served
+    ]
+    each = (simulated.plain_us_per_tick, simulated.recorded_us_per_tick)
+    rows.append(
+        ["simulated, bots", *(f"{us:,.0f}" for us in each), f"{simulated.overhead:.1%}", ""]
+    )
+    print_table(["Case", "Plain µs/tick", "Recorded µs/tick", "Cost", "Late ticks (both)"], rows)
+    print(
+        f"\nThe replay of {simulated.ticks:,} ticks of bots has "
+        f"{simulated.replay_bytes / 1e6:.1f} MB.\n"
+        f"A match of players recovers at tick {recovered.ticks:,} in {recovered.cpu_s:.2f} s, "
+        f"from a journal of {recovered.journal_bytes / 1e6:.1f} MB.\n"
+        f"Its longest snapshot took {recovered.longest_snapshot_ms:.1f} ms, "
+        f"of a period of {recovered.period_ms:.1f}."
+    )

@@ -121,18 +121,18 @@ def read_entry(model: type[E], payload: bytes) -> E:
     return _checked(model, unpack(payload))
 
 
-def pack_commands(tick: int, commands: list[Command]) -> bytes:
-    return msgpack.packb({"tick": tick, "commands": [each.as_dict() for each in commands]})
+def issued(tick: int, commands: list[Command]) -> dict[str, object]:
+    return {"tick": tick, "commands": [each.as_dict() for each in commands]}
 
 
 def read_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int, list[Command]]]:
     """Each tick that has any, in order."""
     for value in unpack_each(data):
-        issued = _checked(_Issued, value)
-        if not start <= issued.tick < end:
-            raise damaged(f"the commands of tick {issued.tick} are out of order")
-        start = issued.tick + 1
-        yield issued.tick, [Command(**vars(order)) for order in issued.commands]
+        entry = _checked(_Issued, value)
+        if not start <= entry.tick < end:
+            raise damaged(f"the commands of tick {entry.tick} are out of order")
+        start = entry.tick + 1
+        yield entry.tick, [Command(**vars(order)) for order in entry.commands]
 
 
 def commands_by_tick(data: bytes, start: int, end: int) -> Iterator[list[Command]]:

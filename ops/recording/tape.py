@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import msgpack
 
 from net.sync.publisher import Publisher, Viewer
-from ops.recording.entries import END, START, TICKS, End, Head, Start, pack_commands
+from ops.recording.entries import END, START, TICKS, End, Head, Start, issued
 from ops.recording.records import compress
 from sim import RULES_VERSION, Command, Event, Match
 from sim.fingerprint import fingerprint
@@ -55,6 +55,7 @@ class Tape:
         self._segment_ticks = max(1, round(segment_s * match.clock.rate))
         # Under a second, so that a mark's write has returned before the second is over.
         self._mark_ticks = max(1, match.clock.rate * 4 // 5)
+        self._pack = msgpack.Packer(buf_size=4096).pack
         self._viewer: Viewer | None = None
         self._ticks = match.ticks
         self._segment_end = 0
@@ -88,7 +89,7 @@ class Tape:
         commands, self._running = self._running, None
         self._ticks += 1
         if commands:
-            self.mark(pack_commands(self._ticks - 1, commands))
+            self.mark(self._pack(issued(self._ticks - 1, commands)))
         elif len(self._prints) >= self._mark_ticks:
             self.mark()
 
@@ -98,11 +99,11 @@ class Tape:
             frames, prints = b"".join(self._frames), b"".join(self._prints)
             self._frames, self._prints = [], []
             ticks = {"end": self._ticks, "commands": commands, "frames": frames, "prints": prints}
-            self._emit(TICKS, msgpack.packb(ticks))
+            self._emit(TICKS, self._pack(ticks))
 
     def end(self, reason: str, winner: int | None, error: str | None) -> None:
         self.mark()
-        failed = None if self._running is None else pack_commands(self._ticks, self._running)
+        failed = None if self._running is None else self._pack(issued(self._ticks, self._running))
         self._emit(END, End(reason=reason, winner=winner, error=error, failed_tick=failed).packed())
 
     def detach(self) -> None:

@@ -18,6 +18,9 @@ ORDINARY: Final = 1
 EXPIRY: Final = 2
 RANKS: Final = 3
 
+MAX_PULSES_PER_TICK: Final = 1001
+"""One a millisecond at 1 Hz. Only a damaged snapshot can owe more."""
+
 _FLOAT_NOISE: Final = 1e-9
 _LONGEST: Final = 1e15  # ticks; a walk at a speed near 0 must still fit in a snapshot
 _CANCELLED_BEFORE_SWEEP: Final = 256
@@ -71,9 +74,8 @@ class Clock(State):
     def pulses_by_now(self, start: int, every_ms: float) -> int:
         """How many pulses are due on or before this tick."""
         count = int(self.ms(self.now - start) / every_ms)
-        while self.pulse_tick(start, every_ms, count + 1) <= self.now:
-            count += 1
-        return count
+        # Rounding can leave that one short.
+        return count + 1 if self.pulse_tick(start, every_ms, count + 1) <= self.now else count
 
     def next_pulse(self, start: int, every_ms: float) -> int:
         return self.pulse_tick(start, every_ms, self.pulses_by_now(start, every_ms) + 1)

@@ -9,6 +9,7 @@ import msgpack
 
 from sim.core.errors import SnapshotError
 from sim.core.geometry import Point
+from sim.core.limits import MAX_TEAM
 from sim.core.state import Definition, State, attribute_names
 
 SNAPSHOT_FORMAT: Final = 1
@@ -202,7 +203,9 @@ def _check_columns(blank: State, names: list[str]) -> None:
             )
 
 
-def _fits(value: object, default: object) -> bool:
+def _fits(name: str, value: object, default: object) -> bool:
+    if name == "team" and isinstance(value, int):
+        return value <= MAX_TEAM  # it is shifted by, so a huge one would take all memory
     if isinstance(default, float):
         return isinstance(value, float)
     return isinstance(value, list) if isinstance(default, list) else True
@@ -238,7 +241,7 @@ def read(document: dict[str, Any], root: State, definitions: dict[str, Definitio
         row = rows[index]
         for column, name in enumerate(document["classes"][row[0]][1]):
             value = reader.decode(row[_HEAD + column], 0)
-            if not _fits(value, getattr(state, name)):
+            if not _fits(name, value, getattr(state, name)):
                 raise SnapshotError(f"the snapshot is damaged: {name} of object {index}")
             setattr(state, name, value)
     for index, state in enumerate(reader.states):

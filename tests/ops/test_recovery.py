@@ -1,6 +1,7 @@
 """Real server processes: killed, signalled, and out of disk.
 
-TICKWOOD_TEST_KILLS=20 runs the long form of the first test.
+TICKWOOD_TEST_KILLS=20 runs the long form of the first test,
+and TICKWOOD_TEST_KILLS_LEVEL names its level.
 """
 
 import asyncio
@@ -70,7 +71,7 @@ async def test_under_load_no_kill_loses_a_match_or_a_command(tmp_path):
                 await load.wait()
         assert load.returncode == 0, errors
         report = json.loads(out)
-        print(report)
+        assert report["reconnections"] > 0
         orders = {}
         async with http_to(server.url) as http:
             for match in [*loaded, own]:
@@ -82,9 +83,9 @@ async def test_under_load_no_kill_loses_a_match_or_a_command(tmp_path):
                 orders[match] = [orders_in(replay, each["unit"]) for each in ended["seats"]]
         assert not server.logged("match set aside")
     assert orders.pop(own)[seat["unit"] - 1] == list(range(client.view.seq + 1))
-    for seqs in (seqs for match in orders.values() for seqs in match):
-        assert seqs == list(range(len(seqs)))
-        assert seqs
+    for match, confirmed in report["confirmed_seqs"].items():
+        for unit, seq in confirmed.items():
+            assert orders[match][int(unit) - 1] == list(range(seq + 1)) != []
 
 
 async def test_sigterm_drains_and_saves_and_the_match_keeps_its_own_pack(tmp_path):

@@ -8,6 +8,7 @@ from sim.combat.blow import blow_from
 from sim.combat.buff import Buff
 from sim.combat.buff_definition import BuffDefinition, Effect
 from sim.combat.damage import deal_damage, deal_healing
+from sim.core.clock import MAX_PULSES_PER_TICK
 from sim.expressions.base import Expr
 from sim.units.entity import HEALTH_CHANGED
 
@@ -57,7 +58,7 @@ class Periodic(Effect):
         due = clock.pulses_by_now(buff.added_tick, every_ms)
         buff.slots[self.count_slot] = due
         buff.arm(self, clock.pulse_tick(buff.added_tick, every_ms, due + 1))
-        for _ in range(due - done):
+        for _ in range(min(due - done, MAX_PULSES_PER_TICK)):
             if buff.live:
                 self.pulse(buff)
 

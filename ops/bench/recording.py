@@ -1,0 +1,145 @@
+"""What recording costs a match that runs as fast as it can, and what recovering one takes."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import os
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from prometheus_client import CollectorRegistry
+
+from content.bundle import Bundle
+from net.rooms.lobby import Lobby
+from net.rooms.ticker import Ticker
+from ops.load.player import ORDERS_PER_S
+from ops.metrics import PrometheusMetrics
+from ops.recording.entries import END, START
+from ops.recording.folder import DataFolder
+from ops.recording.metrics import RecordingMetrics
+from ops.recording.offline import Recorded
+from ops.recording.records import RecordFile
+from ops.recording.store import Store
+from ops.settings import Settings
+from sim import Command, Match, Pack
+
+LEVEL = "rift"
+
+
+@dataclass(frozen=True)
+class Simulated:
+    ticks: int
+    plain_us_per_tick: float
+    recorded_us_per_tick: float
+    overhead: float
+    replay_bytes: int
+
+
+@dataclass(frozen=True)
+class Recovered:
+    ticks: int
+    journal_bytes: int
+    longest_snapshot_ms: float
+    period_ms: float
+    cpu_s: float
+
+
+def measure_simulated(
+    pack: Pack, bundle: Bundle, seconds: int, on_second: Callable[[], None]
+) -> Simulated:
+    """Bots and no clients, as in `simulate --record`. The two take turns, to share any noise."""
+    out = io.BytesIO()
+    plain = Match(pack, LEVEL, bots=True)
+    recorded = Recorded(Match(pack, LEVEL, bots=True), bundle, out)
+    cpu_s = [0.0, 0.0]
+    for _ in range(seconds):
+        for side, step in enumerate((plain.step, recorded.step)):
+            began = time.process_time()
+            for _ in range(plain.clock.rate):
+                step()
+            cpu_s[side] += time.process_time() - began
+        on_second()
+    recorded.finish()
+    if plain.digest() != recorded.match.digest():
+        raise AssertionError("recording has changed the match")
+    each = [total / plain.ticks * 1e6 for total in cpu_s]
+    return Simulated(plain.ticks, each[0], each[1], each[1] / each[0] - 1, out.tell())
+
+
+class _Host:
+    """A lobby with a data folder, whose ticks are run by hand."""
+
+    def __init__(self, pack: Pack, bundle: Bundle, path: Path) -> None:
+        settings = Settings.model_construct()
+        metrics = PrometheusMetrics(pack)
+        self.ticker = Ticker(asyncio.get_running_loop(), metrics, 0.0)
+        self.lobby = Lobby(pack, limits=settings, metrics=metrics, ticker=self.ticker)
+        self.folder = DataFolder(path, 0)
+        recording = RecordingMetrics(CollectorRegistry())
+        self.lobby.recorder = self.store = Store(self.lobby, self.folder, settings, recording)
+        self.store.bundle = bundle
+        self.lobby.pack_hash = bundle.hash
+
+    async def close(self) -> None:
+        self.lobby.shut_down()
+        await self.store.close()
+        self.folder.close()
+
+
+async def measure_recovery(
+    pack: Pack, bundle: Bundle, seconds: int, on_second: Callable[[], None]
+) -> Recovered:
+    """Players walk about in every seat. The journal is cut just before its last snapshot."""
+    with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as scratch:
+        host = _Host(pack, bundle, Path(scratch, "served"))
+        room = host.lobby.create(LEVEL, seed=0, bots=True)
+        host.ticker.remove(room)
+        match = room.match
+        tickets = [room.seat_player("player", None, None)[1] for _ in match.seats]
+        await room.written()
+        # Under a second name it outlasts its match.
+        journal = Path(scratch, "killed", "journals", f"{room.id}.journal")
+        journal.parent.mkdir(parents=True)
+        os.link(host.folder.journals / journal.name, journal)
+        low, high = match.level.ground.low, match.level.ground.high
+        rng = random.Random(0)
+        longest_s = 0.0
+        while match.ticks < seconds * match.clock.rate and room.result is None:
+            for ticket in tickets:
+                if ticket.seat and rng.random() < ORDERS_PER_S / match.clock.rate:
+                    to = (rng.uniform(low.x, high.x), rng.uniform(low.y, high.y))
+                    seq = ticket.last_seq + 1
+                    room.order(
+                        ticket, Command("attack_move", ticket.seat.unit_id, seq=seq, point=to)
+                    )
+            room.tick()
+            began = time.thread_time()
+            await asyncio.sleep(0)  # a snapshot that is due is taken now
+            longest_s = max(longest_s, time.thread_time() - began)
+            if match.ticks % match.clock.rate == 0:
+                on_second()
+        await host.close()
+        size = _longest_stretch_end(journal)
+        os.truncate(journal, size)
+
+        host = _Host(pack, bundle, journal.parents[1])
+        began = time.process_time()
+        host.store.recover()
+        cpu_s = time.process_time() - began
+        ticks = host.lobby.rooms[room.id].match.ticks
+        await host.close()
+    return Recovered(ticks, size, longest_s * 1000, 1000 / match.clock.rate, cpu_s)
+
+
+def _longest_stretch_end(journal: Path) -> int:
+    """Where the last whole segment ends, so that a recovery has the most ticks to run again."""
+    with journal.open("rb") as file:
+        records = [(each.kind, each.offset) for each in RecordFile(file, "journal")]
+    # The last snapshot or end is of the shutdown, and may close a short segment.
+    ends = [offset for kind, offset in records if kind in (START, END)][1:]
+    return ends[-2:][0]
