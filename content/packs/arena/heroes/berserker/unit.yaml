@@ -44,7 +44,9 @@ bot:
           test: (foe.alive or retreating) and holder.health_percent < 0.5
           child: {type: cast, slot: q}
         - type: condition
-          test: retreating and holder.last_attacker.alive and holder.since_damaged_ms < 1500
+          test: >-
+            retreating and holder.last_attacker.alive and holder.since_damaged_ms < 1500
+            and can_see(holder, holder.last_attacker)
           child: {type: cast, slot: e, toward: "toward(holder, holder.last_attacker, -400)"}
         - type: condition
           test: foe.alive and has_tag(foe, "hero") and distance(holder, foe) < 450

@@ -37,7 +37,9 @@ bot:
       type: selector
       children:
         - type: condition
-          test: retreating and holder.last_attacker.alive and holder.since_damaged_ms < 1500
+          test: >-
+            retreating and holder.last_attacker.alive and holder.since_damaged_ms < 1500
+            and can_see(holder, holder.last_attacker)
           child:
             type: selector
             children:

@@ -44,7 +44,7 @@ bot:
         - type: condition
           test: >-
             retreating and holder.last_attacker.alive and holder.since_damaged_ms < 1500
-            and distance(holder, holder.last_attacker) < 700
+            and can_see(holder, holder.last_attacker) and distance(holder, holder.last_attacker) < 700
           child: {type: cast, slot: e, toward: holder.last_attacker}
         - type: condition
           test: foe.alive and not retreating and has_tag(foe, "hero")
