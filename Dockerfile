@@ -20,7 +20,13 @@ USER 10001
 WORKDIR /home/tickwood
 VOLUME /data
 EXPOSE 7777
+# It asks its own server, whose certificate is for the public name, and so doesn't verify that.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=15s CMD ["python", "-c", \
-    "import http.client, os, sys; server = http.client.HTTPConnection('127.0.0.1', int(os.environ['TICKWOOD_PORT']), timeout=4); server.request('GET', '/healthz'); sys.exit(server.getresponse().status != 200)"]
+    "import http.client as h, os, ssl, sys; \
+    at = ('127.0.0.1', int(os.environ['TICKWOOD_PORT'])); \
+    tls = os.environ.get('TICKWOOD_TLS_CERT') and ssl._create_unverified_context(); \
+    server = h.HTTPSConnection(*at, context=tls) if tls else h.HTTPConnection(*at); \
+    server.request('GET', '/healthz'); \
+    sys.exit(server.getresponse().status != 200)"]
 ENTRYPOINT ["tickwood"]
 CMD ["serve"]

@@ -1,8 +1,12 @@
+import random
+from collections import Counter
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from content.compiler import compile_layers
+from content.expressions.functions import FUNCTIONS
 from content.expressions.written import compile_written
 from content.loader import load
 from content.problems import Broken, Problems
@@ -136,3 +140,76 @@ def test_what_is_refused_at_load(evaluate, text, message):
 def test_what_faults_at_run_time(evaluate, text, message):
     with pytest.raises(ContentFault, match=message):
         evaluate(text, "number")
+
+
+_ATOMS = [
+    "0",
+    "1",
+    "-1",
+    "0.5",
+    "64",
+    "1e15",
+    "1e-320",
+    "0x10",
+    "1_0",
+    "n",
+    "word",
+    "nobody",
+    "crowd",
+    "tiers",
+    "hero",
+    "other",
+    "ghost",
+    "速度",
+    "true",
+    "None",
+    "'bleed'",
+    "''",
+    "b'x'",
+    "f'{n}'",
+    "...",
+    "[]",
+    "[1,2]",
+    "()",
+    "event",
+    "it",
+    "caster",
+    "aim",
+    "rank",
+]
+_FORMS = (
+    *(f"(% {sign} %)" for sign in ["+", "-", "*", "/", "//", "**", "<", "==", "in", "and", "or"]),
+    *(f"%.{name}" for name in ["x", "health", "team", "kind", "owner", "facing", "alive", "n"]),
+    *("(-%)", "(not %)", "%[%]", "[%, %]", "[%]", "(% if % else %)", "(% < % <= %)", "%[%:]"),
+    *("%(%)", "max(*%)", "max(a=%)", "{%: %}", "(x := %)"),
+)
+_NOISE = ["\0", "\ud800", "\\", "\n", "'", "(" * 300, "9" * 1500, "#", ",", "\x0c", "1if "]
+
+
+def _fuzzed(pick, depth):
+    if depth == 0 or pick.random() < 0.2:
+        return pick.choice(_ATOMS)
+    call = f"{pick.choice(sorted(FUNCTIONS))}({', '.join('%' * pick.randrange(4))})"
+    first, *parts = (call if pick.random() < 0.5 else pick.choice(_FORMS)).split("%")
+    return first + "".join(_fuzzed(pick, depth - 1) + part for part in parts)
+
+
+@pytest.mark.filterwarnings("error")
+def test_fuzzed_expressions_have_a_value_or_are_refused_or_fault(evaluate):
+    pick = random.Random(0)
+    outcomes = Counter()
+    for _ in range(3000):
+        text = _fuzzed(pick, pick.randrange(1, 4))
+        if pick.random() < 0.1:
+            at = pick.randrange(len(text))
+            text = text[:at] + pick.choice(_NOISE) + text[at:]
+        for type in ("number", "bool", "point", "units"):
+            try:
+                value = evaluate(text, type)
+            except ContentFault:
+                outcomes["fault"] += 1
+                continue
+            outcomes["refused" if isinstance(value, str) else "value"] += 1
+            assert value != "", text
+            assert not isinstance(value, float) or abs(value) <= 1e15, text
+    assert min(outcomes[each] for each in ("value", "refused", "fault")) > 20
