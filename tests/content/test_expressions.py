@@ -142,41 +142,11 @@ def test_what_faults_at_run_time(evaluate, text, message):
         evaluate(text, "number")
 
 
-_ATOMS = [
-    "0",
-    "1",
-    "-1",
-    "0.5",
-    "64",
-    "1e15",
-    "1e-320",
-    "0x10",
-    "1_0",
-    "n",
-    "word",
-    "nobody",
-    "crowd",
-    "tiers",
-    "hero",
-    "other",
-    "ghost",
-    "速度",
-    "true",
-    "None",
-    "'bleed'",
-    "''",
-    "b'x'",
-    "f'{n}'",
-    "...",
-    "[]",
-    "[1,2]",
-    "()",
-    "event",
-    "it",
-    "caster",
-    "aim",
-    "rank",
-]
+_ATOMS = (
+    *("0", "1", "-1", "0.5", "64", "1e15", "1e-320", "0x10", "1_0", "true", "None", "..."),
+    *("n", "word", "nobody", "crowd", "tiers", "hero", "other", "ghost", "速度", "event", "it"),
+    *("caster", "aim", "rank", "'bleed'", "''", "b'x'", "f'{n}'", "[]", "[1,2]", "()"),
+)
 _FORMS = (
     *(f"(% {sign} %)" for sign in ["+", "-", "*", "/", "//", "**", "<", "==", "in", "and", "or"]),
     *(f"%.{name}" for name in ["x", "health", "team", "kind", "owner", "facing", "alive", "n"]),
