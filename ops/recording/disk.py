@@ -102,12 +102,16 @@ class Disk:
         self._thread.start()
 
     def append(self, file: JournalFile, kind: bytes, payload: Payload) -> None:
-        if self._queued_bytes - self._done_bytes > MAX_BACKLOG_BYTES:
+        # A burst alone is no fault: a start or a stop takes a snapshot of every match at once.
+        if self._is_stalled and self._is_backed_up():
             self.fail(file, OSError(errno.EBUSY, "the disk doesn't keep up"))
             return
         batch = self._batch()
         batch.writes.setdefault(file, []).append((kind, payload))
         batch.size += len(payload) if isinstance(payload, bytes) else _SNAPSHOT_BYTES
+
+    def _is_backed_up(self) -> bool:
+        return self._queued_bytes - self._done_bytes > MAX_BACKLOG_BYTES
 
     def fail(self, file: JournalFile, error: Exception) -> None:
         """Give a journal up, for a cause that the writing thread hasn't met itself."""
@@ -131,6 +135,8 @@ class Disk:
     def check(self) -> None:
         """Call it a few times a second: a disk that hangs must not freeze the matches."""
         waiting = self._awaited
+        if not waiting and self._is_backed_up():
+            self.then(lambda: None)  # matches of bots never wait, so nothing would time the disk
         if waiting and not self._is_stalled and time.monotonic() - waiting[0].since > MAX_WAIT_S:
             self._is_stalled = True
             self._metrics.stalls.inc()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import json
 import re
 import tempfile
 import time
@@ -128,7 +129,8 @@ class Store:
             room.restore_state(saved.state)
         except (LookupError, TypeError, ValueError, AttributeError) as error:
             raise damaged(f"its room's state cannot be read ({error!r})") from None
-        room.summary()  # a match that cannot even be listed must not get as far as the lobby
+        # A match that cannot even be listed, or saved again, must not get as far as the lobby.
+        json.dumps([room.summary(), room.digest()])
         is_current = self.bundle is not None and self.bundle.hash == room.pack_hash
         journal = room.recording = self._open(room, self.bundle if is_current else None)
         # The rules may be new, and the spectator's frames need a snapshot to build on.

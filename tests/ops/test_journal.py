@@ -238,6 +238,22 @@ async def test_a_disk_that_hangs_is_reported_and_does_not_freeze_the_match(slow_
             assert orders_in(await download(http, match), client.view.you) == [0, 1]
 
 
+async def test_a_backlog_stops_a_recording_only_once_the_disk_has_stalled(slow_disk, monkeypatch):
+    monkeypatch.setattr(disk, "MAX_BACKLOG_BYTES", 1)
+    monkeypatch.setattr(disk, "MAX_WAIT_S", 60)
+    async with local_server() as http:
+        slow_disk.clear()
+        room = http.lobby.create("duel", bots=True, tick_rate=1)
+        for _ in range(3):
+            await asyncio.sleep(0)
+            room.tick()
+        assert room.recording.is_on
+        monkeypatch.setattr(disk, "MAX_WAIT_S", 0)
+        await eventually(lambda: not room.recording.is_on)
+        assert room.result is None
+        slow_disk.set()
+
+
 async def test_journals_are_synced_and_a_failed_sync_stops_the_recording(monkeypatch):
     async with local_server(fsync_every_s=0.02) as http:
         room = http.lobby.rooms[await http.match("duel")]

@@ -109,11 +109,12 @@ def test_replays():
     assert outcomes == {True, False, "refused"}
 
 
-async def test_journals(tmp_path):
+@pytest.mark.parametrize("batch", range(TIMES))
+async def test_journals(tmp_path, batch):
     folder = tmp_path / "data"
     match, _ = await killed_duel(folder)
     data = (folder / "journals" / f"{match}.journal").read_bytes()
-    for seed in range(60 * TIMES):
+    for seed in range(60 * batch, 60 * (batch + 1)):
         id = f"{seed:016x}"
         spoilt = _spoil_file(
             file_of(
@@ -127,7 +128,7 @@ async def test_journals(tmp_path):
             random.Random(seed),
         )
         (folder / "journals" / f"{id}.journal").write_bytes(spoilt)
-    async with local_server(data_dir=folder, max_matches=10_000) as http:
+    async with local_server(data_dir=folder) as http:
         ticks = http.lobby.rooms[match].match.ticks
         http.lobby.sweep()
         while http.lobby.rooms[match].match.ticks < ticks + 3:  # noqa: ASYNC110
@@ -139,7 +140,7 @@ async def test_journals(tmp_path):
         metrics = await http.metrics()
     counts = [metrics["tickwood_recoveries_total", each] for each in ("resumed", "set_aside")]
     assert min(counts) > 1
-    assert sum(counts) + metrics["tickwood_recoveries_total", "ended"] == 60 * TIMES + 1
+    assert sum(counts) + metrics["tickwood_recoveries_total", "ended"] == 61
 
 
 @pytest.mark.parametrize(
