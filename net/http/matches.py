@@ -17,6 +17,9 @@ from net.rooms.room import Room
 
 NO_STORE = {"Cache-Control": "no-store"}  # for answers that hold a token
 _STEP_POLL_S = 0.01
+_UNMEASURED_MATCHES = 4
+_MEASURING_POLLS = 20
+_MEASURING_POLL_S = 0.1
 
 
 def running_room(lobby: Lobby, id: str) -> Room:
@@ -26,6 +29,14 @@ def running_room(lobby: Lobby, id: str) -> Room:
     if id not in lobby.rooms:
         raise RefusedError(404, "unknown_match", f"there is no match {id!r}")
     return lobby.rooms[id]
+
+
+async def once_measured(lobby: Lobby, level: str) -> None:
+    """Holds back the rest of a burst, briefly, until its first matches show what they cost."""
+    for _ in range(_MEASURING_POLLS):
+        if lobby.unmeasured(level) < _UNMEASURED_MATCHES:
+            return
+        await asyncio.sleep(_MEASURING_POLL_S)
 
 
 def _described(room: Room) -> dict[str, Any]:
@@ -65,9 +76,12 @@ class MatchRoutes:
     async def _create(self, request: web.Request) -> web.Response:
         lobby = self._lobby
         body = await read_body(request, NewMatch, lobby.limits)
+        old = None
         if body.external_id is not None:
             old = await remembered_match(self._results, ResultFilter(external_id=body.external_id))
-            # No wait from here until the match exists, so that two repeats at once make only one.
+        await once_measured(lobby, body.level)
+        # No wait from here until the match exists, so that two repeats at once make only one.
+        if body.external_id is not None:
             for room in lobby.rooms.values():
                 if room.booking.external_id == body.external_id:
                     _check_repeat(body, room.summary(), room.booking)

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from net.http.access import Access
 from net.http.bodies import Join, NewSeat, Player, read_body
-from net.http.matches import NO_STORE, running_room
+from net.http.matches import NO_STORE, once_measured, running_room
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
@@ -95,6 +95,7 @@ class SeatRoutes:
     async def _join(self, request: web.Request) -> web.Response:
         lobby = self._lobby
         body = await read_body(request, Join, lobby.limits)
+        await once_measured(lobby, body.level)
         alike = [
             room
             for room in lobby.rooms.values()

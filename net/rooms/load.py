@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from statistics import fmean
 
-_SMOOTHED_OVER_S = 3.0
+_WARM_UP_TICKS = 5  # these lay out the level and plan every bot's path, and say little of the rest
 _KNOWN_AFTER_S = 1.0
+_SMOOTHED_OVER_S = 3.0
+_GROWN_AFTER_S = 60.0  # a level with waves fills up in about this long
 
 
 class Cost:
@@ -17,28 +19,38 @@ class Cost:
         self.kind = kind  # matches of one kind are taken to cost alike
         self.share = 0.0
         self._rate = rate
-        self._ticks = -1  # the first lays out the level, and says little of the rest
+        self._ticks = -_WARM_UP_TICKS
 
     @property
-    def is_known(self) -> bool:
-        return self._ticks >= _KNOWN_AFTER_S * self._rate
+    def age_s(self) -> float:
+        return self._ticks / self._rate
 
     def add(self, seconds: float) -> None:
         self._ticks += 1
-        if self._ticks:
+        if self._ticks > 0:
             # Capped, so that one stall of the whole process is not blamed on this match.
             share = min(1.0, seconds * self._rate)
             self.share += (share - self.share) / min(self._ticks, _SMOOTHED_OVER_S * self._rate)
 
 
-def load_with_one_more(costs: Iterable[Cost]) -> float:
-    """A match too young to be measured counts as its kind does, so a burst cannot slip in."""
-    by_kind: dict[Hashable, list[Cost]] = defaultdict(list)
-    for cost in costs:
-        by_kind[cost.kind].append(cost)
-    shares = []
-    for alike in by_kind.values():
-        known = [cost.share for cost in alike if cost.is_known]
-        measured = known or [cost.share for cost in alike if cost.share] or [0.0]
-        shares += [fmean(measured)] * len(alike)
-    return sum(shares) + fmean(shares) if shares else 0.0
+class Forecast:
+    """A young match counts as the older ones of its kind do or did, so a burst cannot slip in."""
+
+    def __init__(self) -> None:
+        self.expected: dict[Hashable, float] = {}  # the share of one match, by kind
+
+    def load_with_one_more(self, costs: Iterable[Cost]) -> float:
+        every = list(costs)
+        known: dict[Hashable, list[Cost]] = defaultdict(list)
+        for cost in every:
+            if cost.age_s >= _KNOWN_AFTER_S:
+                known[cost.kind].append(cost)
+        for kind, alike in known.items():
+            grown = [cost.share for cost in alike if cost.age_s >= _GROWN_AFTER_S]
+            # Failing those: twice its share at first, and its own by the time it is grown.
+            self.expected[kind] = fmean(
+                grown or [cost.share * (2 - cost.age_s / _GROWN_AFTER_S) for cost in alike]
+            )
+        now = sum(cost.share for alike in known.values() for cost in alike)
+        later = sum(self.expected.get(cost.kind, 0.0) for cost in every)
+        return max(now, later) * (len(every) + 1) / len(every) if every else 0.0

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from net.limits import Limits
 from net.rooms.errors import RefusedError
-from net.rooms.load import load_with_one_more
+from net.rooms.load import Forecast
 from net.rooms.metrics import Census, Metrics
+from net.rooms.pace import RUNNING
 from net.rooms.recording import Recorder, ResultKeeper
 from net.rooms.room import SHUTDOWN, Room
 from net.rooms.ticker import Ticker
@@ -49,6 +50,7 @@ class Lobby:
         self._ticker = ticker
         self._names = Names(pack)
         self._is_closing = False
+        self._forecast = Forecast()
 
     def use_pack(self, pack: Pack) -> None:
         """For the matches that are made from now on."""
@@ -62,11 +64,24 @@ class Lobby:
         if len(self.rooms) >= self.limits.max_matches:
             message = f"the server already runs its {self.limits.max_matches} matches"
             return RefusedError(503, "server_full", message)
-        load = load_with_one_more(room.cost for room in self.rooms.values())
+        load = self._load_with_one_more()
         if load > (most := self.limits.max_load):
             message = f"with one more match, ticks would take {load:.0%} of the server's time"
             return RefusedError(503, "server_busy", f"{message}; the most is {most:.0%}")
         return None
+
+    def _load_with_one_more(self) -> float:
+        return self._forecast.load_with_one_more(room.cost for room in self.rooms.values())
+
+    def unmeasured(self, level: str) -> int:
+        """How many matches of that level are ticking at a cost that is still unknown."""
+        self._load_with_one_more()
+        return sum(
+            room.match.level.id == level
+            and room.pace.state == RUNNING
+            and room.cost.kind not in self._forecast.expected
+            for room in self.rooms.values()
+        )
 
     def create(
         self,
@@ -148,7 +163,7 @@ class Lobby:
                 room.end(SHUTDOWN)
 
     def census(self) -> Census:
-        census = Census(matches=len(self.rooms))
+        census = Census(matches=len(self.rooms), full=self.refusal() is not None)
         for room in self.rooms.values():
             match = room.match
             census.clients += len(room.feeds)

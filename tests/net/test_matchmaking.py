@@ -144,8 +144,10 @@ async def test_pause_step_and_resume(http):
 
 async def test_a_server_with_no_time_to_spare_is_not_ready():
     async with local_server(max_load=1e-9) as http:
-        match = await http.match(bots=True)
-        await eventually(lambda: http.lobby.rooms[match].match.ticks > 2)
+        burst = [
+            http.call("POST", "/v1/matches", {"level": "duel", "bots": True}) for _ in range(9)
+        ]
+        assert sorted(status for status, _ in await asyncio.gather(*burst)) == [201] * 4 + [503] * 5
         assert await _code(http, "GET", "/readyz") == (503, "server_busy")
         assert await _code(http, "POST", "/v1/matches", {"level": "duel"}) == (503, "server_busy")
         assert (await http.call("POST", "/v1/join", {"level": "duel", "name": "a", "bots": True}))[

@@ -3,7 +3,7 @@
 import pytest
 
 from net.rooms.errors import RefusedError
-from net.rooms.load import Cost, load_with_one_more
+from net.rooms.load import Cost, Forecast
 from sim import Match
 from support.serving import Bench
 
@@ -98,19 +98,21 @@ def test_a_player_who_never_comes_delays_the_start_only_until_the_timeout():
 
 def _cost(kind, seconds, ticks):
     cost = Cost(kind, 30)
-    cost.add(0.5)
+    for _ in range(5):
+        cost.add(0.5)
     for _ in range(ticks):
         cost.add(seconds)
     return cost
 
 
 def test_load_counts_young_matches_as_their_kind_and_forgives_one_stall():
-    assert load_with_one_more([]) == 0
-    known = [_cost("big", 0.004, 90), _cost("small", 0.001, 90)]
-    assert load_with_one_more(known) == pytest.approx(0.15 + 0.075)
-    assert load_with_one_more([*known, Cost("big", 30)]) == pytest.approx(0.27 + 0.09)
-    burst = [_cost("new", 0.002, 3), Cost("new", 30), Cost("new", 30)]
-    assert load_with_one_more(burst) == pytest.approx(4 * 0.06)
+    load = Forecast().load_with_one_more
+    assert load([]) == load([_cost("big", 0.03, 5)]) == 0
+    known = [_cost("big", 0.004, 1800), _cost("small", 0.001, 1800)]
+    assert load(known) == pytest.approx(0.15 + 0.075)
+    assert load([*known, Cost("big", 30)]) == pytest.approx(0.27 + 0.09)
+    assert load([Cost("big", 30)]) == pytest.approx(0.24)
+    assert load([_cost("new", 0.002, 900)]) == pytest.approx(2 * 0.06 * 1.5)
     known[1].add(60.0)
     assert known[1].share < 0.05
 
@@ -118,7 +120,7 @@ def test_load_counts_young_matches_as_their_kind_and_forgives_one_stall():
 def test_a_busy_server_refuses_until_a_match_ends():
     bench = Bench()
     first = bench.lobby.create("duel")
-    first.cost = _cost(first.cost.kind, 0.005, 90)
+    first.cost = _cost(first.cost.kind, 0.005, 1800)
     for _ in range(3):
         bench.lobby.create("duel")
     with pytest.raises(RefusedError, match="75% of the server's time") as refusal:
