@@ -55,7 +55,7 @@ class Tape:
         self._segment_ticks = max(1, round(segment_s * match.clock.rate))
         # Under a second, so that a mark's write has returned before the second is over.
         self._mark_ticks = max(1, match.clock.rate * 4 // 5)
-        self._pack = msgpack.Packer(buf_size=4096).pack
+        self._pack = msgpack.Packer().pack
         self._viewer: Viewer | None = None
         self._ticks = match.ticks
         self._segment_end = 0
