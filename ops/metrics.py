@@ -26,6 +26,7 @@ _BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.
 
 _GAUGES = {
     "matches": "Running matches.",
+    "full": "1 while new matches are refused.",
     "clients": "Connections that hold a seat or spectate.",
     "lagging_clients": "Clients whose frames are being skipped.",
     "units": "Units in running matches.",
@@ -78,6 +79,9 @@ class PrometheusMetrics:
         self._reloads = self._labelled(
             "pack_reloads", "Saves that --watch saw.", "result", ["applied", "failed", "mended"]
         )
+        self._posts = self._labelled(
+            "result_posts", "Results sent to the backend.", "result", ["delivered", "failed"]
+        )
         text = "1 while the pack's files fail their checks."
         self._broken = Gauge("tickwood_pack_broken", text, registry=registry)
         self._exhausted = self._labelled(
@@ -117,6 +121,9 @@ class PrometheusMetrics:
     def reloaded(self, result: str) -> None:
         self._reloads[result].inc()
         self._broken.set(result == "failed")
+
+    def result_posted(self, result: str) -> None:
+        self._posts[result].inc()
 
     def pool_exhausted(self, type_name: str) -> None:
         self._exhausted[type_name].inc()

@@ -113,7 +113,7 @@ class Server:
             raise StartError(f"cannot listen on {host} port {port}: {error}") from None
         await self._recover()
         self._repeat(self.lobby.sweep, _SWEEP_EVERY_S)
-        self._results.start()
+        self._results.start(self._metrics.result_posted)
         self._repeat(self._results.retry, _RETRY_EVERY_S)
         if self._certificate is not None:
             self._repeat(self._certificate.renew_if_changed, _RETRY_EVERY_S)

@@ -40,6 +40,7 @@ class Census:
     """Totals over the running matches, counted when asked for."""
 
     matches: int = 0
+    full: bool = False
     clients: int = 0
     lagging_clients: int = 0
     units: int = 0

@@ -8,6 +8,7 @@ import hmac
 import random
 import sqlite3
 import time
+from collections.abc import Callable
 
 import aiohttp
 import structlog
@@ -32,7 +33,10 @@ def signed_headers(secret: str, body: bytes) -> dict[str, str]:
 
 
 class Courier:
-    def __init__(self, store: ResultStore, url: str, secret: str) -> None:
+    def __init__(
+        self, store: ResultStore, url: str, secret: str, count: Callable[[str], None]
+    ) -> None:
+        self._count = count
         self._store = store
         self._url = url
         self._secret = secret
@@ -83,6 +87,7 @@ class Courier:
                 fault = "" if 200 <= response.status < 300 else f"status {response.status}"
         except (aiohttp.ClientError, OSError, ValueError) as error:
             fault = type(error).__name__  # its text may quote the URL, and a password in it
+        self._count("failed" if fault else "delivered")
         await self._store.settle(owed.seq, not fault)
         log = structlog.get_logger().bind(match=owed.match)
         if fault:

@@ -62,9 +62,9 @@ class Results:
         self._courier: Courier | None = None
         self._unstored: deque[dict[str, Any]] = deque(maxlen=most)
 
-    def start(self) -> None:
+    def start(self, count_delivery: Callable[[str], None]) -> None:
         if self._url is not None:
-            self._courier = Courier(self._store, self._url, self._secret)
+            self._courier = Courier(self._store, self._url, self._secret, count_delivery)
 
     def keep(self, room: Room) -> asyncio.Future[None]:
         """It fails if the disk does, so that the match's journal is kept for the next start."""

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+from aiohttp import web
+from aiohttp.test_utils import TestServer as StandIn
 
 from net.client.api import open_api
 from ops.load.run import Plan, run_load
@@ -67,6 +69,25 @@ async def test_no_series_is_added_by_matches_or_players():
         await run_load(api, Plan(matches=2, clients=3, seconds=0.1, level="duel", keep=True))
         await http.call("DELETE", f"/v1/matches/{next(iter(http.lobby.rooms))}")
         assert (await http.metrics()).keys() == before.keys()
+
+
+async def test_posts_of_results_are_counted():
+    statuses = iter([500, 200])
+
+    async def take(request):
+        return web.Response(status=next(statuses))
+
+    app = web.Application()
+    app.router.add_post("/", take)
+    async with (
+        asyncio.timeout(30),
+        StandIn(app, host="127.0.0.1") as backend,
+        local_server(result_url=str(backend.make_url("/")), result_secret="any") as http,
+    ):
+        await http.call("DELETE", f"/v1/matches/{await http.match()}")
+        while not (await http.metrics())["tickwood_result_posts_total", "delivered"]:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        assert (await http.metrics())["tickwood_result_posts_total", "failed"] == 1
 
 
 def test_each_alert_has_a_test_and_a_row_in_the_manual():

@@ -43,6 +43,7 @@ async def test_the_report_agrees_with_the_server_and_the_matches_are_ended():
     assert sum(seq + 1 for seq in seqs) == taken
     assert 0 < report.received_bytes < counted["tickwood_sent_bytes_total",]
     assert 0 < report.server.ticks <= counted["tickwood_ticks_total",]
+    assert counted["tickwood_full",] == 0
     assert (report.errors, faults(report)) == ({}, [])
     assert "0 missing" in describe(report)[1]
 
@@ -51,6 +52,7 @@ async def test_a_full_server_gets_the_load_that_it_takes():
     async with local_server(max_matches=1) as http, open_api(http.url) as api:
         report = await run_load(api, Plan(matches=3, seconds=0.1, level="duel", keep=True))
         assert list(http.lobby.rooms) == report.left_running == report.match_ids
+        assert (await http.metrics())["tickwood_full",] == 1
     assert (report.matches, report.clients) == (1, 2)
     assert "already runs its 1 matches" in report.refusal
 

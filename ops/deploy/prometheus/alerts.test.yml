@@ -187,3 +187,29 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: tickwood, instance: bad}
             exp_annotations: {summary: "bad uses 90% of its file descriptors"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_full{job="tickwood", instance="bad"}'
+        values: 1x20
+      - series: 'tickwood_full{job="tickwood", instance="good"}'
+        values: 0x17 1x2
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodFull
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad}
+            exp_annotations: {summary: "bad refuses new matches"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_result_posts_total{job="tickwood", instance="bad", result="failed"}'
+        values: 0+1x20
+      - series: 'tickwood_result_posts_total{job="tickwood", instance="good", result="failed"}'
+        values: 0x16 1x3
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodResultsNotDelivered
+        exp_alerts:
+          - exp_labels: {severity: warning, job: tickwood, instance: bad, result: failed}
+            exp_annotations: {summary: "The backend does not take the results of bad"}

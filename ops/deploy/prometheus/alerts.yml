@@ -31,6 +31,20 @@ groups:
         annotations:
           summary: "Matches on {{ $labels.instance }} run slower than real time"
 
+      - alert: TickwoodFull
+        expr: tickwood_full == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refuses new matches"
+
+      - alert: TickwoodResultsNotDelivered
+        expr: increase(tickwood_result_posts_total{result="failed"}[3m]) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "The backend does not take the results of {{ $labels.instance }}"
+
       - alert: TickwoodFaults
         expr: increase(tickwood_errors_total{kind=~"internal_error|match_error|content_fault"}[10m]) > 0
         labels: {severity: warning}
