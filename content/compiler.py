@@ -92,7 +92,7 @@ def _declare_layer(catalog: Catalog, layer: Layer, number: int) -> None:
     for scheme in own.values():
         if isinstance(scheme, BuffDocument):
             for name in scheme.emitted_names():
-                if name not in catalog.layers[number].events and name not in BUILTIN_EVENTS:
+                if name not in catalog.layers[number].events:
                     _declare_event(name, EMITTED_FIELDS, scheme.site)
 
 

@@ -12,19 +12,20 @@ from typing import Any
 
 from content.catalog import BUILTIN_EVENTS
 from content.compiler import DOCUMENTS
-from content.expressions.types import KEY_TYPES
+from content.expressions.types import ITEM_OF, KEY_TYPES
 from content.plugins import load_schemes
 from content.problems import fold
 from content.schemes import declarations, fields
 from content.schemes.buff import BuffDocument
 from content.schemes.documents import PackDocument
-from content.schemes.nodes import EFFECTS, NODES
+from content.schemes.nodes import EFFECTS, NODES, TreeField
 from content.schemes.scheme import REQUIRED, Field, Scheme
 from content.schemes.skill import SkillDocument
 from sim.units.stats import StatTable
 
 Json = dict[str, Any]
 
+_KEY_TYPES = (*KEY_TYPES, *(f"list of {each}" for each in ITEM_OF))
 _TEXT = ("string", "number", "boolean")
 # By `Field.takes`. A string is an expression, or the name of a value.
 _TYPES = {
@@ -159,11 +160,13 @@ class _Builder:
         if isinstance(field, fields.Word):
             return _words(field.choices)
         if isinstance(field, declarations.Events):
-            payload = {**_typed("object"), "additionalProperties": _words(KEY_TYPES)}
+            payload = {**_typed("object"), "additionalProperties": _words(_KEY_TYPES)}
             return {**_typed("object"), "additionalProperties": payload}
         if isinstance(field, declarations.Keys):
-            key = {"properties": {"type": _words(KEY_TYPES), "default": {}}}
+            key = {"properties": {"type": _words(_KEY_TYPES), "default": {}}}
             return {**_typed("object"), "additionalProperties": key}
+        if isinstance(field, TreeField):
+            return {"if": {"type": "array"}, "then": {"items": _ref("node")}, "else": _ref("node")}
         if field.takes in ("node", "tree", "effect"):
             return _ref("effect" if field.takes == "effect" else "node")
         return _plain_shape(field)

@@ -124,10 +124,17 @@ def nearest(name: str, valid: Iterable[str], likeness: int = 60) -> str | None:
     return None if best is None else names[best[2]]
 
 
+def _holding_word(word: str, names: list[str]) -> list[str]:
+    """A name that was cut short is likelier than a misspelt one."""
+    if any(fold(name) == fold(word) for name in names):
+        return []
+    return [name for name in names if word.lower() in name.split("_")]
+
+
 def suggestion(name: str, valid: Iterable[str]) -> str:
     """A tail for a message: the nearest valid name, or all of them if they are few."""
     names = list(dict.fromkeys(valid))
-    best = nearest(name, names)
+    best = nearest(name, _holding_word(name, names)) or nearest(name, names)
     if best not in (None, name) and _composed(str(best)) == _composed(name):
         return f"; its accents are stored in another way than in {best!r}"
     if best is not None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import copy
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
+from content.expressions.compiler import Comparison
 from content.problems import Mark, printable
 from content.scenarios.scenario import Expectation, Scenario, Step
 from sim import events
+from sim.commands import Command
 from sim.core.errors import ContentFault
 from sim.core.geometry import Point
 from sim.core.scope import Scope
@@ -53,7 +56,9 @@ class Run:
             for step in steps:
                 if step.commands:
                     self._fail(step.mark, "the match had ended before this order")
-        for event in self.match.step([command for step in steps for command in step.commands]):
+        # Made one by one, since on the first tick the units appear only within `step`.
+        orders = (command for step in steps for command in self._orders(step))
+        for event in self.match.step(orders):
             values = event.values
             if event.kind is events.LOG:
                 self._log.append((event.tick, str(values[0])))
@@ -65,6 +70,19 @@ class Run:
                 self.outcome.notes.append(f"event pool exhausted: {values[0]}")
         self._judge(steps, refusals)
         self.tick += 1
+
+    def _orders(self, step: Step) -> list[Command]:
+        if step.point is None:
+            return step.commands
+        *others, order = step.commands
+        order = copy.copy(order)
+        try:
+            point = step.point.point(Scope(self.match))
+        except ContentFault as fault:
+            self._fail(step.mark, f"the order has no point: {fault}")
+            return others
+        order.point = (point.x, point.y)
+        return [*others, order]
 
     def _judge(self, steps: list[Step], refusals: dict[object, str]) -> None:
         for step in steps:
@@ -89,13 +107,15 @@ class Run:
             return
         comparisons = expectation.comparisons
         failed = [each for each in comparisons if self._shown(each.test, scope) == "false"]
-        sides = [
-            f"{text} is {value}" if text != (value := self._shown(expr, scope)) else value
-            for comparison in failed or comparisons
-            for text, expr in comparison.sides
-        ]
-        detail = f": {' against '.join(sides)}" if sides else ""
+        sides = "; ".join(self._sides(each, scope) for each in failed or comparisons)
+        detail = f": {sides}" if sides else ""
         self._fail(expectation.mark, f"expected {expectation.text}{detail}")
+
+    def _sides(self, comparison: Comparison, scope: Scope) -> str:
+        return " against ".join(
+            f"{text} is {value}" if text != (value := self._shown(expr, scope)) else value
+            for text, expr in comparison.sides
+        )
 
     def _shown(self, expr: Expr, scope: Scope) -> str:
         try:

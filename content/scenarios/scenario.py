@@ -26,6 +26,7 @@ class Step:
     commands: list[Command]
     rejected: str | None
     expectations: list[Expectation]
+    point: Expr | None  # for the last command, read when its turn comes
 
 
 @dataclass(frozen=True)

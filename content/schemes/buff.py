@@ -52,7 +52,7 @@ class BuffDocument(DocumentScheme):
     emits = ListOf(
         EmittedEvent(),
         "Events that its caster and holder hear on each application, with `source`, `target` "
-        "and `stacks`. Naming one here declares it.",
+        "and `stacks`. Naming one here declares it, in place of a built-in one of that name.",
         [],
     )
     tree = TreeField("Loops while the buff is on.").optional()

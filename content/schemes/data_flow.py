@@ -7,7 +7,7 @@ from typing import Any
 from content.expressions import lookup, types
 from content.expressions.written import compile_written
 from content.names import Binding, Names
-from content.problems import Broken, suggestion
+from content.problems import Broken, fold, suggestion
 from content.schemes.declarations import bind_keys
 from content.schemes.fields import (
     AwaitedEvent,
@@ -110,7 +110,9 @@ class SendEvent(DataFlow, type="send_event", runtime=messages.SendEvent):
         site.catalog.sent.add(self.event)
         if self.event.bit:
             site.refuse(f"only the game sends {self.event.name!r}", self.mark_of("event"))
-        to_level = self.to == "level"
+        to_level = self.to == "level" or (
+            isinstance(self.to, str) and fold(self.to) == "level" and not site.names.find(self.to)
+        )
         to = None
         if self.to is not None and not to_level:
             to = compile_written(self.to, "units", site.at("to", self.mark_of("to")))

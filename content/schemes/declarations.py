@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from content.expressions import lookup, types
 from content.names import Binding, Names, Typed
-from content.problems import Broken, Mark
+from content.problems import Broken, Mark, fold
 from content.reading.data import Map
 from content.schemes.fields import entries
 from content.schemes.scheme import Field
@@ -80,7 +80,11 @@ class Events(Declarations):
 
 
 def _type_word(data: object, site: Site) -> str:
-    return lookup.word(types.plain_text(data, site), types.KEY_TYPES, "type", site)
+    text = types.plain_text(data, site)
+    in_full = {f"listof{each}": each for each in types.ITEM_OF}
+    return in_full.get(fold(text.replace(" ", ""))) or lookup.word(
+        text, types.KEY_TYPES, "type", site
+    )
 
 
 def bind_keys(keys: dict[str, Declaration], names: Names, prefix: str = "") -> dict[str, SlotKey]:

@@ -39,7 +39,14 @@ class Damage(EffectScheme, type="damage", runtime=vitals.DamageEffect):
     school = Word(SCHOOLS, "What resists it.", "physical")
 
 
-class Heal(EffectScheme, type="heal", runtime=vitals.HealEffect):
+class Healing(EffectScheme):
+    school = Word(SCHOOLS, "As for damage, but nothing resists healing.").optional()
+
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in self.exported().items() if name != "school"}
+
+
+class Heal(Healing, type="heal", runtime=vitals.HealEffect):
     """Heals the holder on each application."""
 
     amount = Number("How much.")
@@ -53,7 +60,7 @@ class PeriodicDamage(EffectScheme, type="periodic_damage", runtime=vitals.Period
     school = Word(SCHOOLS, "What resists it.", "physical")
 
 
-class PeriodicHeal(EffectScheme, type="periodic_heal", runtime=vitals.PeriodicHeal):
+class PeriodicHeal(Healing, type="periodic_heal", runtime=vitals.PeriodicHeal):
     """Heals the holder in pulses."""
 
     every_ms = Number(_PULSE_HELP, low=1)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from content.expressions import lookup, types
 from content.expressions.written import compile_written
-from content.problems import Broken, shown, suggestion
+from content.problems import Broken, fold, shown, suggestion
 from content.reading.data import Map
 from content.schemes.scheme import REQUIRED, Field, Scheme
 from content.site import Site
@@ -16,7 +16,7 @@ from sim.combat.skill_definition import SkillDefinition
 from sim.core.geometry import Point
 from sim.expressions.base import Constant, Expr
 from sim.trees.blackboard import Assignment, Key
-from sim.trees.signals import SYNCED_SIGNALS, SignalKind
+from sim.trees.signals import BUILTIN_SIGNALS, SYNCED_SIGNALS, SignalKind
 from sim.units.definition import UnitDefinition
 
 T = TypeVar("T")
@@ -290,6 +290,9 @@ class EventName(Field[SignalKind]):
         if site.names.on_client:
             return lookup.document("synced event", name, SYNCED_SIGNALS, site)
         kind = site.catalog.event(name, site.owner.layer)
+        if kind is None:
+            # The built-in names are enum words, while declared ones are exact.
+            kind = next((each for each in BUILTIN_SIGNALS if fold(each.name) == fold(name)), None)
         if kind is None:
             site.excuse(name)
             known = site.catalog.event_names(site.owner.layer)

@@ -16,6 +16,7 @@ from sim.combat.buff_definition import Effect
 from sim.core.limits import MAX_TREE_DEPTH, MAX_TREE_NODES
 from sim.expressions.names import Role
 from sim.level.event import InstantEvent, LevelAction, LevelEvent, TickEvent
+from sim.trees.composites import Sequence
 from sim.trees.definition import TreeDefinition
 from sim.trees.node import Node
 
@@ -183,7 +184,7 @@ def finish_tree(root: Node, names: Names, site: Site) -> TreeDefinition:
 
 
 class TreeField(Field[TreeDefinition]):
-    """A tree of its own. `roles` are those that it gets afresh."""
+    """A tree of its own, or a list of nodes as a sequence. It gets its `roles` afresh."""
 
     takes = "tree"
 
@@ -196,7 +197,11 @@ class TreeField(Field[TreeDefinition]):
         for role in self.roles:
             type = "point" if role == "aim" else "unit"
             names.bindings[role] = Binding(Typed(Role(role), type))
-        return finish_tree(Child().export(data, site.seeing(names)), names, site)
+        if not isinstance(data, list):
+            return finish_tree(Child().export(data, site.seeing(names)), names, site)
+        root = Sequence(ListOf(Child()).export(data, site.seeing(names)))
+        site.register(root)
+        return finish_tree(root, names, site)
 
 
 class EffectField(Field[Effect]):

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from content.expressions import lookup, types
 from content.expressions.compiler import Compiler
+from content.expressions.written import compile_written
 from content.names import Binding, Typed
 from content.problems import Broken, shown
 from content.scenarios.scenario import Expectation, Scenario, Step
@@ -16,7 +17,7 @@ from content.schemes.fields import (
     ListOf,
     Part,
     PlainNumber,
-    PlainPoint,
+    Position,
     Raw,
     Text,
     Word,
@@ -29,7 +30,7 @@ from content.schemes.scheme import Field, Scheme
 from content.site import Site
 from sim.combat.skill_definition import SLOTS
 from sim.commands import REASONS, Command
-from sim.core.geometry import Point
+from sim.expressions.base import Expr
 from sim.expressions.names import Role
 from sim.level.definition import LevelDefinition
 from sim.trees.composites import Sequence
@@ -96,11 +97,11 @@ class StepScheme(Scheme):
     do = Deed("Runs once, with `unit` as `caster` and `holder`.").optional()
     cast = Word(SLOTS, "A skill to cast.").optional()
     target = Text("For `cast`: a unit's name.").optional()
-    toward = Raw("For `cast`: a point.").optional()
+    toward = Raw("For `cast`: a point, or a unit's name.").optional()
     approach = Flag("For `cast`: whether to walk into range.", False)
-    move = PlainPoint("A point to walk to.").optional()
+    move = Position("A point to walk to.").optional()
     attack = Text("The name of a unit to attack.").optional()
-    attack_move = PlainPoint("A point to fight towards.").optional()
+    attack_move = Position("A point to fight towards.").optional()
     stop = Flag("Drops the unit's order.").optional()
     press = Text("A key to press.").optional()
     learn = Word(SLOTS, "A skill to spend a point on.").optional()
@@ -129,7 +130,16 @@ class StepScheme(Scheme):
         trees = [tree for tree in (self.set, self.do) if tree is not None]
         commands = [Command("run", unit, name=tree.ref) for tree in trees]
         commands += [self._order(kind, unit, ids, number) for kind in orders]
-        return Step(self.at_ms, self.site.mark, commands, self.rejected, self.expect)
+        point = self._point(ids)
+        return Step(self.at_ms, self.site.mark, commands, self.rejected, self.expect, point)
+
+    def _aims_at_unit(self, ids: dict[str, int]) -> bool:
+        return isinstance(self.toward, str) and self.toward in ids
+
+    def _point(self, ids: dict[str, int]) -> Expr | None:
+        if self.toward is None or self._aims_at_unit(ids):
+            return self.move or self.attack_move
+        return compile_written(self.toward, "point", self.site.at("toward", self.mark_of("toward")))
 
     def _id_of(self, field: str, ids: dict[str, int]) -> int | None:
         name = getattr(self, field)
@@ -138,18 +148,14 @@ class StepScheme(Scheme):
 
     def _order(self, kind: str, unit: int, ids: dict[str, int], number: int) -> Command:
         target = self._id_of("target", ids) or self._id_of("attack", ids)
-        point: Point | None = self.move or self.attack_move
-        if isinstance(self.toward, str):
+        if self._aims_at_unit(ids):
             target = self._id_of("toward", ids)
-        elif self.toward is not None:
-            point = types.plain_point(self.toward, self.site.at("toward", self.mark_of("toward")))
         return Command(
             kind,
             unit,
             seq=number,
             slot=self.cast or self.learn or "",
             target=target,
-            point=None if point is None else (point.x, point.y),
             approach=self.approach,
             key=self.press or "",
             name=self.buy or "",

@@ -21,12 +21,13 @@ from content.schemes.fields import (
     ResourceName,
     Word,
 )
-from content.schemes.scheme import Scheme
+from content.schemes.scheme import Field, Scheme
 from content.schemes.spawning import Filtering
 from content.site import Site
 from sim.combat.skill_definition import AIMS, INTERRUPTIONS, LOCKS, SkillDefinition
 from sim.expressions.names import Stolen
 from sim.expressions.operators import Choice
+from sim.trees.definition import TreeDefinition
 from sim.units.stats import STATES
 
 _DISABLING = ("stunned", "silenced", "airborne", "taunted", "feared")
@@ -86,6 +87,18 @@ class StolenVariant(Scheme):
     cast = RootTree("In place of its `cast`.").optional()
 
 
+class ClientTree(Field[TreeDefinition | None]):
+    """The game never needs it, so a skill can be played while `...` stands in its place."""
+
+    takes = "tree"
+
+    def export(self, data: object, site: Site) -> TreeDefinition | None:
+        if data != "...":
+            return RootTree(self.help, on_client=True).export(data, site)
+        site.warn("the client's tree is still to be written, so clients get no cues from it")
+        return None
+
+
 class SkillDocument(DocumentScheme):
     """One skill: its description, its trees and its buffs."""
 
@@ -100,9 +113,7 @@ class SkillDocument(DocumentScheme):
     passive_buffs = ListOf(AppliedBuff(), "Are on the caster while the skill is learned.", [])
     buffs = Raw("Buffs by id, which read this skill's values. Their ids are pack-wide.").optional()
     stolen = Part(StolenVariant, "For mechanics that make no sense on another hero.").optional()
-    client = RootTree(
-        "Loops on clients, and turns synced events into cues.", on_client=True
-    ).optional()
+    client = ClientTree("Loops on clients, and turns synced events into cues.").optional()
 
     def declared_keys(self) -> dict[str, Declaration]:
         return self.early("blackboard")

@@ -173,6 +173,8 @@ class SpawnCollider(BodyScheme, type="spawn_collider", runtime=spawning.SpawnCol
         body.blocks_projectiles = self.blocks_projectiles
         if self.blocks_walking and self.follow is not None:
             self.site.refuse("a collider that blocks walking cannot follow a unit")
+        if (self.blocks_walking or self.blocks_projectiles) and not self.has("duration_ms"):
+            self.site.warn("this collider blocks for one tick only: give it a `duration_ms`")
         at = self.at or self.follow or Position().export("holder", self.site)
         picked = self.pick("toward", "follow", "duration_ms", "rehit_ms", "max_hits")
         return {**picked, "body": body, "shape": self.shape.definition(), "at": at}
