@@ -74,7 +74,7 @@ def deal_damage(blow: Blow) -> None:
     else:
         target.skills.interrupt(INTERRUPT_DAMAGED)
     if source is not None:
-        if source.stats[LIFESTEAL] > 0.0 and "attack" in blow.tags:
+        if source.stats[LIFESTEAL] > 0.0 and source is not target:
             deal_healing(Blow(source, source, lost * source.stats[LIFESTEAL], "", ["lifesteal"]))
         if source.listens_for(HIT):
             source.hear(blow.signal(HIT, target))

@@ -263,7 +263,7 @@
     - {at_ms: 0, do: {type: add_buff, target: b, buff: ward}}
     - at_ms: 0
       unit: a
-      do: {type: damage, target: b, amount: 100, tags: [attack]}
+      do: {type: damage, target: b, amount: 100}
       expect: [b.health == 2000 - (100 * 2 / 2 - 10 - 50), a.health == 120]
     - {at_ms: 100, do: {type: damage, target: b, amount: 100, school: magic}, expect: b.health == 1960 - 150}
     - {at_ms: 200, do: {type: add_buff, target: b, buff: wounded}}

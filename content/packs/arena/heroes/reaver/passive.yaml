@@ -48,7 +48,9 @@ buffs:
     effects:
       - type: periodic_damage
         every_ms: bleed_ms / 4
-        amount: (bleed_base + caster.level + bleed_bonus_ratio * caster.bonus_attack_damage) * stacks / 4
+        amount: >-
+          (bleed_base + (caster.level + bleed_bonus_ratio * caster.bonus_attack_damage if caster else 0))
+          * stacks / 4
         school: physical
       - {type: cue, name: bleed_stacks}
       - {type: cue, name: bleed_rage, when: stacks >= bleed_cap}

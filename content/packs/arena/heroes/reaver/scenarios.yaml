@@ -128,3 +128,20 @@ steps:
   - {at_ms: 100, unit: ally, do: {type: damage, target: first, amount: 50}}
   - {at_ms: 500, unit: hero, cast: r, target: second, rejected: on_cooldown}
   - {at_ms: 500, expect: hero.attack_damage == 64}
+---
+kind: scenario
+id: reaver_q_blade_and_handle_at_rank_one
+units:
+  hero: {unit: reaver, team: 1}
+  far: {unit: dummy, team: 2, at: [240, 0]}
+  close: {unit: dummy, team: 2, at: [0, 239]}
+steps:
+  - {at_ms: 0, unit: hero, cast: q}
+  - {at_ms: 500, expect: [far.health == 2000 - 114, "near(close.health, 2000 - 39.9)"]}
+---
+kind: scenario
+id: reaver_bleed_needs_no_caster
+units: {foe: {unit: dummy, team: 2}}
+steps:
+  - {at_ms: 0, do: {type: add_buff, target: foe, buff: bleed}}
+  - {at_ms: 5000, expect: foe.health == 2000 - 12}
