@@ -116,6 +116,7 @@ def recording(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run matches with and without journals, and recover one."""
+    import gc
     import itertools
 
     from content.bundle import bundle_of
@@ -129,6 +130,9 @@ def recording(
     configure_logs("warning")
     loaded = load_content("arena")
     pack, bundle = loaded.pack, bundle_of(loaded)
+    # As a server does, or a collection that walks the pack would be timed as a snapshot.
+    gc.collect()
+    gc.freeze()
     seats = len(pack.levels[LEVEL].seats)
     counts = matches or [1, 8]
     done = itertools.count(1)
