@@ -56,6 +56,8 @@ class ResultStore:
     def _open(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._path)
         try:
+            # The system caches the file anyway, and by default this copy would grow to 2 MB.
+            database.execute("PRAGMA cache_size = -128")
             database.executescript(_TABLES)
         except sqlite3.Error:
             database.close()
