@@ -122,6 +122,7 @@ async def measure_recovery(
             await asyncio.sleep(0)  # a snapshot that is due is taken now
             longest_s = max(longest_s, time.thread_time() - began)
             if match.ticks % match.clock.rate == 0:
+                await room.written()  # or ticks that never pause would starve the writing thread
                 on_second()
         await host.close()
         size = _longest_stretch_end(journal)
