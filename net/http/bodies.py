@@ -136,7 +136,10 @@ async def read_body(request: web.Request, model: type[_B], limits: Limits) -> _B
 
 
 def read_query(request: web.Request, model: type[_Q]) -> _Q:
+    query = dict(request.query)
+    if query.get("after") == "":  # a poller that has no cursor yet
+        query["after"] = "0"
     try:
-        return model.model_validate(dict(request.query))
+        return model.model_validate(query)
     except ValidationError as error:
         raise _refusal(error) from None

@@ -65,7 +65,7 @@ FRAMES: dict[str, tuple[dict[str, _Type], dict[str, _Type]]] = {
     "press": ({"seq": _COUNT, "key": _WORD}, {}),
     "learn": ({"seq": _COUNT, "slot": _WORD}, {}),
     "buy": ({"seq": _COUNT, "item": _WORD}, {}),
-    "ready": ({}, {}),
+    "ready": ({}, {"seq": _COUNT}),
     "ping": ({}, {"seq": _COUNT}),
     "ack": ({"tick": _COUNT}, {}),
 }

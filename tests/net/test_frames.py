@@ -109,6 +109,10 @@ def test_no_order_that_is_well_formed_harms_the_match(orders):
     assert (room.result, ann.errors(), ann.view.seq) == (None, [], len(orders) - 1)
 
 
+def test_a_client_that_numbers_all_its_frames_can_say_ready():
+    assert read_frame(pack({"t": "ready", "seq": 1})) == {"t": "ready", "seq": 1}
+
+
 def test_an_order_becomes_a_command_for_the_senders_own_unit():
     frame = {"t": "cast", "seq": 3, "slot": "q", "target": 2, "toward": [1, 2], "approach": True}
     assert command_of(read_frame(pack(frame)), 5).as_dict() == {

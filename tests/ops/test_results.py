@@ -95,6 +95,7 @@ async def test_results_are_paged_bounded_and_outlast_the_lobby_and_the_replays(t
         first = await _results(http, limit=2)
         rest = await _results(http, after=first["next"])
         assert [each["id"] for each in first["results"] + rest["results"]] == matches[2:]
+        assert await _results(http, after="", limit=2) == first
         assert await _results(http, after=5) == {"results": [], "next": 5}
         assert not http.lobby.ended
         assert await http.call("GET", f"/v1/matches/{last['id']}") == (200, last)
