@@ -50,7 +50,7 @@ $(COMPILED)/sources: always | $(COMPILED)/bin/pip
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(COMPILED)/installed: $(COMPILED)/sources
-	@echo "Installing. The compile takes a minute or two, and runs again only when sources change."
+	@echo "Installing. The compile takes two or three minutes, and runs again only when sources change."
 	$(COMPILED)/bin/python $(PIP) .
 	@$(COMPILED)/bin/tickwood --version
 	@touch $@

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any
 
 from content.expressions.compiler import Comparison
 from content.problems import Mark, printable
@@ -75,14 +75,13 @@ class Run:
         if step.point is None:
             return step.commands
         *others, order = step.commands
-        order = copy.copy(order)
         try:
             point = step.point.point(Scope(self.match))
         except ContentFault as fault:
             self._fail(step.mark, f"the order has no point: {fault}")
             return others
-        order.point = (point.x, point.y)
-        return [*others, order]
+        fields: dict[str, Any] = {**order.as_dict(), "point": (point.x, point.y)}
+        return [*others, Command(**fields)]
 
     def _judge(self, steps: list[Step], refusals: dict[object, str]) -> None:
         for step in steps:
