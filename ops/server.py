@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import gc
-import signal
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import structlog
@@ -29,7 +25,7 @@ from ops.recording.store import Store
 from ops.results.keeper import Results
 from ops.settings import Settings
 from ops.tls import Certificate, TlsError
-from sim import COMPILED, Pack
+from sim import Pack
 
 if TYPE_CHECKING:
     from ops.watch import PackWatcher, Reload
@@ -39,7 +35,8 @@ _DEMO_EVERY_S = 2.0
 _KEEPALIVE_S = 75.0
 _RETRY_EVERY_S = 5.0
 
-Announce = Callable[[str, dict[str, Path]], None]
+# Adds routes to a server that has not started yet.
+Extension = Callable[["Server"], None]
 
 
 class StartError(Exception):
@@ -56,7 +53,13 @@ def demo_level(pack: Pack) -> str:
 class Server:
     """Make it, and use it, on a running event loop."""
 
-    def __init__(self, pack: Pack, settings: Settings, bundle: Bundle | None = None) -> None:
+    def __init__(
+        self,
+        pack: Pack,
+        settings: Settings,
+        bundle: Bundle | None = None,
+        extend: Extension | None = None,
+    ) -> None:
         """Without the pack's bundle, its matches are not recorded."""
         self._settings = settings
         self._bundle = bundle
@@ -94,7 +97,10 @@ class Server:
             results=self._results,
             bundles=self._client_bundles,
         )
-        self._api.app.router.add_get("/metrics", self._scrape)
+        self.app = self._api.app
+        self.app.router.add_get("/metrics", self._scrape)
+        if extend is not None:
+            extend(self)
         self._runner = web.AppRunner(
             self._api.app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=_KEEPALIVE_S
         )
@@ -183,6 +189,13 @@ class Server:
         )
         self._watcher.start()
 
+    def use_pack(self, pack: Pack, bundle: Bundle) -> None:
+        """For the matches that are made from now on."""
+        self._use_pack(pack)
+        self.lobby.pack_hash = bundle.hash
+        if self._store is not None:
+            self._store.bundle = bundle
+
     def _use_pack(self, pack: Pack) -> None:
         self.lobby.use_pack(pack)
         self._demo_level = demo_level(pack) if self._settings.demo and pack.levels else None
@@ -209,42 +222,3 @@ class Server:
     async def _scrape(self, request: web.Request) -> web.Response:
         body = generate_latest(self._metrics.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
-
-
-async def _serve(pack: Pack, settings: Settings, announce: Announce, bundle: Bundle) -> None:
-    log = structlog.get_logger()
-    loop = asyncio.get_running_loop()
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
-        else:
-            loop.add_signal_handler(number, stopping.set)
-    server = Server(pack, settings, bundle)
-    url = await server.start()
-    try:
-        build = "compiled" if COMPILED else "interpreted"
-        loop_name = type(loop).__module__.partition(".")[0]
-        log.info(
-            "server started", url=url, pack=pack.id, hash=bundle.hash, build=build, loop=loop_name
-        )
-        announce(url, server.secrets.files)
-        await stopping.wait()
-        log.info("server stopping", matches=len(server.lobby.rooms))
-        stopping.clear()  # a second signal cuts the wait short
-        await server.drain(stopping)
-    finally:
-        await server.stop()
-
-
-def run_server(pack: Pack, settings: Settings, announce: Announce, bundle: Bundle) -> None:
-    """Serve until SIGINT or SIGTERM. `announce` gets the address once it answers."""
-    # The pack and the libraries live as long as the process, so no collection need walk them.
-    gc.collect()
-    gc.freeze()
-    if sys.platform == "win32":
-        asyncio.run(_serve(pack, settings, announce, bundle))
-    else:
-        import uvloop
-
-        uvloop.run(_serve(pack, settings, announce, bundle))

@@ -13,7 +13,7 @@ from net.limits import Limits
 
 PREFIX = "TICKWOOD_"
 # Never quoted in a message. A URL may hold a password.
-_UNSHOWN = ("api_key", "result_secret", "result_url", "public_url")
+_UNSHOWN = ("api_key", "result_secret", "result_url", "public_url", "drain_to")
 
 
 class SettingsError(Exception):
@@ -74,6 +74,9 @@ class Settings(BaseSettings, Limits):
     result_url: Annotated[str, AfterValidator(_result_url)] | None = Field(default=None, repr=False)
     result_secret: _Secret | None = Field(default=None, repr=False)
     max_results: int = Field(default=10_000, ge=1, le=10**9)
+    workers: int = Field(default=1, ge=1, le=256)
+    drain_to: Annotated[str, AfterValidator(_public_url)] | None = None
+    agones: bool = False
     demo: bool = False
     watch: bool = False
     log_level: Annotated[

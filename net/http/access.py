@@ -12,7 +12,7 @@ from net.http.guards import local_only
 from net.rooms.errors import RefusedError
 from net.rooms.tickets import hash_token
 
-_KEYED = "/v1"
+_KEYED = ("/v1", "/tools")  # the API, and what the browser tools call
 
 
 def bearer_hash(request: web.Request) -> bytes:

@@ -9,7 +9,6 @@ from net.http.access import Access
 from net.http.catalog import CatalogRoutes
 from net.http.downloads import ClientBundles, DownloadRoutes, allow_any_page
 from net.http.guards import json_errors
-from net.http.home import home_page
 from net.http.matches import MatchRoutes
 from net.http.replays import ReplayRoutes
 from net.http.results import ResultRoutes, Results
@@ -23,7 +22,6 @@ class Api:
     def __init__(
         self, lobby: Lobby, *, access: Access, results: Results, bundles: ClientBundles
     ) -> None:
-        self._access = access
         self._lobby = lobby
         self._sockets = SocketRoutes(lobby)
         self.app = web.Application(
@@ -33,7 +31,6 @@ class Api:
         self.app.on_response_prepare.append(allow_any_page)
         self.app.add_routes(
             [
-                web.get("/", self._home),
                 web.get("/healthz", self._health),
                 web.get("/readyz", self._readiness),
                 web.get("/openapi.json", self._openapi),
@@ -54,9 +51,6 @@ class Api:
         for room in rooms:
             await room.written()  # its last frames wait for that
         await self._sockets.close_all(CLOSE_GOING_AWAY)
-
-    async def _home(self, request: web.Request) -> web.Response:
-        return home_page(self._lobby, self._access, request)
 
     async def _openapi(self, request: web.Request) -> web.Response:
         return web.json_response(body=openapi.document())

@@ -118,7 +118,6 @@ OPERATIONS = {
     "GET /play/{id}/bundle": Operation(
         "getBundle", "The match's client bundle", _BYTES, refusals=(409, 503), needs_seat=True
     ),
-    "GET /": Operation("home", "A page about this server", "text/html"),
     "GET /healthz": Operation("health", "Whether it is alive", answers.Status),
     "GET /readyz": Operation(
         "readiness", "Whether it takes new matches", answers.Status, refusals=(503,)

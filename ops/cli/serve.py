@@ -61,6 +61,15 @@ def serve(
     result_url: Annotated[
         str | None, typer.Option(help="POST each ended match's result there, signed.")
     ] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="Run this many processes behind one API. [default: 1]")
+    ] = None,
+    drain_to: Annotated[
+        str | None, typer.Option(help="On SIGTERM, hand the running matches to that server.")
+    ] = None,
+    agones: Annotated[
+        bool | None, typer.Option(help="Run as an Agones game server, beside its sidecar.")
+    ] = None,
     demo: Annotated[bool | None, typer.Option(help="Keep a match of bots going.")] = None,
     watch: Annotated[
         bool | None, typer.Option(help="Give new matches the pack anew when its files change.")
@@ -71,8 +80,10 @@ def serve(
     Each option is also a variable: TICKWOOD_HOST, TICKWOOD_PORT, TICKWOOD_PACK, and so on.
     The API's key is TICKWOOD_API_KEY.
     """
+    from ops.cli.tools import add_tools
     from ops.logs import configure_logs
-    from ops.server import StartError, run_server
+    from ops.process import run_server
+    from ops.server import StartError
     from ops.settings import SettingsError, read_settings
 
     try:
@@ -86,11 +97,14 @@ def serve(
             tls_cert=tls_cert,
             tls_key=tls_key,
             result_url=result_url,
+            workers=workers,
+            drain_to=drain_to,
+            agones=agones,
             demo=demo,
             watch=watch,
         )
         configure_logs(settings.log_level)
         served, bundle = _load(settings.pack)
-        run_server(served, settings, _announce, bundle)
+        run_server(served, settings, _announce, bundle, add_tools)
     except (SettingsError, StartError) as error:
         raise UserError(str(error)) from None

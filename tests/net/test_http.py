@@ -4,8 +4,7 @@ import asyncio
 
 import pytest
 
-from sim import Match, Pack
-from sim.level.definition import LevelDefinition
+from sim import Match
 from support.packs import pack_from
 from support.serving import local_server
 from support.thicket import thicket
@@ -161,14 +160,3 @@ async def test_levels_and_heroes_are_described():
         heroes = {hero["id"]: hero for hero in (await http.call("GET", "/v1/heroes"))[1]["heroes"]}
         assert heroes["prowler"]["skills"]["w"]["aim"] == "point"
         assert "dummy" not in heroes
-
-
-async def test_the_home_page_lists_matches_and_keeps_text_as_text():
-    pack = Pack("mine")
-    pack.levels["<i>x"] = LevelDefinition("<i>x")
-    async with local_server(pack) as http:
-        match = http.lobby.create("<i>x").id
-        status, page = await http.call("GET", "/")
-    assert (status, "<i>" in page) == (200, False)
-    assert match in page
-    assert "&lt;i&gt;x" in page

@@ -24,13 +24,13 @@ async def test_the_key_guards_v1_and_nothing_else():
         match = await backend.match()
         for header in (None, "Bearer", "Bearer sesam", "Basic sesame", "sesame", "Bearer sésame"):
             headers = {"Authorization": header} if header else {}
-            for path in ("/v1/matches", "/%761/matches", "/v1/none"):
+            for path in ("/v1/matches", "/%761/matches", "/v1/none", "/tools/about"):
                 async with stranger.session.get(stranger.url + path, headers=headers) as response:
                     assert (response.status, response.headers["WWW-Authenticate"]) == (
                         401,
                         "Bearer",
                     )
-        for path in ("/", "/healthz", "/readyz", "/metrics", "/openapi.json"):
+        for path in ("/healthz", "/readyz", "/metrics", "/openapi.json"):
             status, answer = await stranger.call("GET", path, headers={"Host": "game.example"})
             assert (status, match in str(answer)) == (200, False)
         for key, cause in [(None, "needs its API key"), ("no", "is wrong"), ("é", "ASCII")]:

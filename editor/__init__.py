@@ -1,0 +1,1 @@
+"""The browser tools: the arena view, the debugger and the editor. The runtime never needs them."""

@@ -1,0 +1,21 @@
+import js from "@eslint/js";
+import hooks from "eslint-plugin-react-hooks";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  js.configs.recommended,
+  typescript.configs.recommended,
+  hooks.configs.flat.recommended,
+  {
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "[name=/^(dangerouslySetInnerHTML|innerHTML|insertAdjacentHTML)$/]",
+          message: "A designer's or a player's text stays text.",
+        },
+      ],
+    },
+  },
+);

@@ -1,0 +1,5 @@
+import { createRoot } from "react-dom/client";
+import { App } from "./shell/App";
+import "./shell/theme.css";
+
+createRoot(document.getElementById("root")!).render(<App />);

@@ -1,0 +1,67 @@
+import { lazy, Suspense, useEffect, useState } from "react";
+import { Link, Route, Router, Switch, useLocation } from "wouter";
+import { useHashLocation } from "wouter/use-hash-location";
+import { api, ApiError, messageOf } from "./http";
+import icon from "./icon.svg";
+import { KeyForm } from "./KeyForm";
+
+const ArenaPage = lazy(() => import("../arena/ArenaPage"));
+const DebuggerPage = lazy(() => import("../debugger/DebuggerPage"));
+const EditorPage = lazy(() => import("../pack/EditorPage"));
+
+interface About {
+  pack: string;
+  can_edit: boolean;
+}
+
+function TopBar({ about }: { about: About }) {
+  const [location] = useLocation();
+  const current = ["/pack", "/debug"].find((path) => location.startsWith(path)) ?? "/";
+  const tab = (path: string, label: string) => (
+    <Link href={path} aria-current={path === current ? "page" : undefined}>
+      {label}
+    </Link>
+  );
+  return (
+    <header className="top-bar">
+      <img src={icon} alt="" width={20} height={20} />
+      <strong>Tickwood</strong>
+      <nav>
+        {about.can_edit && tab("/pack", "Editor")}
+        {tab("/", "Arena")}
+        {tab("/debug", "Debugger")}
+      </nav>
+      <span className="muted">{about.pack}</span>
+    </header>
+  );
+}
+
+export function App() {
+  const [about, setAbout] = useState<About>();
+  const [failure, setFailure] = useState<unknown>();
+  const [tries, setTries] = useState(0);
+  useEffect(() => {
+    api<About>("tools/about").then(setAbout, setFailure);
+  }, [tries]);
+
+  if (!about) {
+    if (failure instanceof ApiError && failure.status === 401) {
+      return <KeyForm wasWrong={tries > 0} onGiven={() => setTries(tries + 1)} />;
+    }
+    return failure ? <p className="notice error">{messageOf(failure)}</p> : null;
+  }
+  return (
+    <Router hook={useHashLocation}>
+      <TopBar about={about} />
+      <main>
+        <Suspense>
+          <Switch>
+            {about.can_edit && <Route path="/pack" nest component={EditorPage} />}
+            <Route path="/debug" nest component={DebuggerPage} />
+            <Route component={ArenaPage} />
+          </Switch>
+        </Suspense>
+      </main>
+    </Router>
+  );
+}

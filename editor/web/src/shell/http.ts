@@ -1,0 +1,64 @@
+/** Calls to the server that gave the page. Paths are relative, as in `v1/matches`. */
+
+const KEY = "tickwood.key";
+
+/** A refusal by the server, or with status 0 no answer at all. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly body: unknown = null,
+  ) {
+    super(message);
+  }
+}
+
+/** For this tab alone, and never in an address. */
+export function rememberKey(key: string): void {
+  sessionStorage.setItem(KEY, key);
+}
+
+export interface Options {
+  method?: string;
+  /** A Blob goes as it is, and anything else as JSON. */
+  body?: unknown;
+  signal?: AbortSignal;
+}
+
+export async function request(path: string, options: Options = {}): Promise<Response> {
+  const { body, signal, method = body === undefined ? "GET" : "POST" } = options;
+  const key = sessionStorage.getItem(KEY);
+  const headers: Record<string, string> = key ? { Authorization: `Bearer ${key}` } : {};
+  const isJson = body !== undefined && !(body instanceof Blob);
+  if (isJson) headers["Content-Type"] = "application/json";
+  let response: Response;
+  try {
+    const sent = isJson ? JSON.stringify(body) : body;
+    response = await fetch(path, { method, headers, signal, body: sent });
+  } catch (error) {
+    if (signal?.aborted) throw error;
+    throw new ApiError(0, "unreachable", "The server does not answer.");
+  }
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => null);
+  const { code = "failed", message = `The server answered ${response.status}.` } =
+    answer?.error ?? {};
+  throw new ApiError(response.status, code, message, answer);
+}
+
+export async function api<Answer>(path: string, options?: Options): Promise<Answer> {
+  return (await request(path, options)).json();
+}
+
+export async function download(path: string, name: string, options?: Options): Promise<void> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await (await request(path, options)).blob());
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

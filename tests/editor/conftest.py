@@ -1,0 +1,82 @@
+"""A real Chromium, on pages that may neither fail nor reach beyond loopback."""
+
+import os
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from aiohttp.test_utils import TestClient, TestServer
+from playwright.async_api import async_playwright, expect
+
+from editor.pages import BUILT
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+expect.set_options(timeout=20_000)
+
+
+def pytest_itemcollected(item):
+    if "page" in item.fixturenames:
+        item.add_marker(pytest.mark.browser)
+
+
+def _lacking(what):
+    # CI installs everything, so a skip there would hide that it failed to.
+    (pytest.fail if os.environ.get("TICKWOOD_TEST_BUILD") else pytest.skip)(f"it needs {what}")
+
+
+@pytest.fixture
+async def page():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, map(shutil.which, names)), None)
+    if chromium is None:
+        _lacking("Chromium on the PATH")
+    if not (BUILT / "index.html").exists():
+        _lacking("the pages, which `make pages` builds")
+    faults = []
+
+    def note_request(request):
+        parts = urlsplit(request.url)
+        if parts.scheme not in ("data", "blob") and parts.hostname != "127.0.0.1":
+            faults.append(f"asked for {request.url}")
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        context = await browser.new_context(viewport={"width": 1500, "height": 900})
+        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on("request", note_request)
+        yield await context.new_page()
+        await browser.close()
+    assert faults == []
+
+
+@pytest.fixture
+def shoot(page):
+    """Saves a screenshot, if TICKWOOD_TEST_SCREENSHOTS names a folder."""
+
+    async def save(name):
+        if folder := os.environ.get("TICKWOOD_TEST_SCREENSHOTS"):
+            await page.screenshot(path=Path(folder, f"{name}.png"))
+
+    return save
+
+
+@pytest.fixture
+async def client_of():
+    """Serves an aiohttp application on loopback, and gives its client."""
+    clients = []
+
+    async def serve(app):
+        clients.append(TestClient(TestServer(app)))
+        await clients[-1].start_server()
+        return clients[-1]
+
+    yield serve
+    for client in clients:
+        await client.close()
