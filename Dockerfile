@@ -1,12 +1,17 @@
 ARG PYTHON_IMAGE=python:3.11-slim-bookworm
+ARG NODE_IMAGE=node:22-bookworm-slim
+
+FROM ${NODE_IMAGE} AS node
 
 FROM ${PYTHON_IMAGE} AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends gcc libc6-dev \
     && rm -rf /var/lib/apt/lists/*
+COPY --from=node /usr/local /opt/node
 COPY . /source
 RUN python -m venv /opt/tickwood \
-    && TICKWOOD_COMPILE=1 /opt/tickwood/bin/pip install --no-cache-dir /source
+    && PATH=$PATH:/opt/node/bin TICKWOOD_COMPILE=1 TICKWOOD_PAGES=1 \
+    /opt/tickwood/bin/pip install --no-cache-dir /source
 
 FROM ${PYTHON_IMAGE}
 RUN useradd --uid 10001 --create-home tickwood && install -d -o tickwood -m 700 /data

@@ -1,52 +1,67 @@
 # make run    serve a demo match on the compiled build
 # make test   run the tests, interpreted
 # make dev    serve a demo match straight from the source
-# make lint   ruff, mypy and the import rules
+# make lint   ruff, mypy, the import rules, ESLint, Prettier and tsc
+# make pages  build the browser pages in place, for `make dev` and the tests
 # ARGS is passed on, as in `make run ARGS="--port 8000"` or `make test ARGS=tests/sim`.
 
 PYTHON ?= $(shell for each in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$each -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$each && break; done)
 DEV := .venv
 COMPILED := .venv-compiled
-PACKAGES := sim content net ops
+PACKAGES := sim content net editor ops
+WEB := editor/web
+NPM := $(shell command -v npm)
+# More than a small machine has cores, since many tests wait for a server.
+JOBS ?= 3
 PIP := -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test dev lint setup compiled clean always
+.PHONY: run test dev lint pages setup compiled clean always
 
 run: compiled
 	$(COMPILED)/bin/tickwood serve --demo $(ARGS)
 
-test: setup
-	$(DEV)/bin/python -m pytest $(ARGS)
+test: setup pages
+	$(if $(NPM),cd $(WEB) && npm test --silent)
+	$(DEV)/bin/python -m pytest --numprocesses=$(JOBS) $(ARGS)
 
-dev: setup
+dev: setup pages
 	$(DEV)/bin/tickwood serve --demo $(ARGS)
 
-lint: setup
+lint: setup $(WEB)/node_modules/installed
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+	cd $(WEB) && npm run --silent lint
+
+pages: $(if $(NPM),$(WEB)/node_modules/installed)
+	$(if $(NPM),cd $(WEB) && npm run --silent build -- --logLevel=warn,@echo "No npm, so no pages.")
 
 setup: $(DEV)/installed
 
 compiled: $(COMPILED)/installed
 
 clean:
-	rm -rf $(DEV) $(COMPILED) build dist *.egg-info
+	rm -rf $(DEV) $(COMPILED) build dist *.egg-info editor/static $(WEB)/node_modules
+
+$(WEB)/node_modules/installed: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	@touch $@
 
 $(DEV)/bin/pip $(COMPILED)/bin/pip:
 	@test -n "$(PYTHON)" || { echo "Tickwood needs Python 3.11 or later: set PYTHON." >&2; exit 1; }
 	$(PYTHON) -m venv $(@:/bin/pip=)
 
 $(DEV)/installed: pyproject.toml | $(DEV)/bin/pip
-	$(DEV)/bin/python $(PIP) --editable ".[dev]"
+	TICKWOOD_PAGES=0 $(DEV)/bin/python $(PIP) --editable ".[dev]"
 	@touch $@
 
 # Checksums and not dates, so that a deleted file rebuilds and a file that was only touched doesn't.
 $(COMPILED)/sources: always | $(COMPILED)/bin/pip
-	@{ echo "$$TICKWOOD_COMPILE"; find pyproject.toml setup.py $(PACKAGES) -type f \
-		! -path '*/__pycache__/*' -exec cksum {} + | sort; } > $@.new
+	@{ echo "$$TICKWOOD_COMPILE $$TICKWOOD_PAGES $(NPM)"; find pyproject.toml setup.py $(PACKAGES) \
+		\( -name __pycache__ -o -name node_modules -o -path editor/static \) -prune \
+		-o -type f -exec cksum {} + | sort; } > $@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(COMPILED)/installed: $(COMPILED)/sources

@@ -1,17 +1,21 @@
-"""Compiles the per-tick code with mypyc when a wheel is built, as it is by `pip install`.
+"""Compiles the per-tick code with mypyc, and builds the pages with npm, as `pip install` runs.
 
-TICKWOOD_COMPILE=0 skips that, and TICKWOOD_COMPILE=1 insists on it. Otherwise the code is compiled
-if this machine can build an extension. Once a compile has begun, any error in it fails the build.
+TICKWOOD_COMPILE and TICKWOOD_PAGES skip their step when 0, and insist on it when 1. Otherwise each
+runs if this machine can. Once a compile has begun, any error in it fails the build.
 """
 
 import os
 import platform
+import shutil
+import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from setuptools import Distribution, Extension, setup
+from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
 COMPILED_FOLDERS = ("sim", "net/sync")
@@ -35,19 +39,23 @@ def missing_tools(scratch: Path) -> str:
     return ""
 
 
+def is_possible(variable: str, find_obstacle: Callable[[], str], otherwise: str) -> bool:
+    wish = os.environ.get(variable, "")
+    if wish not in ("", "0", "1"):
+        sys.exit(f"error: {variable} is {wish!r}, and must be 0 or 1")
+    obstacle = f"{variable} is 0" if wish == "0" else find_obstacle()
+    if obstacle and wish == "1":
+        sys.exit(f"error: {variable} is 1, but {obstacle}")
+    if obstacle:
+        print(f"warning: tickwood will {otherwise}: {obstacle}", file=sys.stderr)
+    return not obstacle
+
+
 def should_compile(scratch: Path) -> bool:
     # An editable install stays interpreted: an extension beside its source would hide each edit.
-    if "bdist_wheel" not in sys.argv:
-        return False
-    wish = os.environ.get("TICKWOOD_COMPILE", "")
-    if wish not in ("", "0", "1"):
-        sys.exit(f"error: TICKWOOD_COMPILE is {wish!r}, and must be 0 or 1")
-    obstacle = "TICKWOOD_COMPILE is 0" if wish == "0" else missing_tools(scratch)
-    if obstacle and wish == "1":
-        sys.exit(f"error: TICKWOOD_COMPILE is 1, but {obstacle}")
-    if obstacle:
-        print(f"warning: tickwood will run interpreted, and slower: {obstacle}", file=sys.stderr)
-    return not obstacle
+    return "bdist_wheel" in sys.argv and is_possible(
+        "TICKWOOD_COMPILE", lambda: missing_tools(scratch), "run interpreted, and slower"
+    )
 
 
 def extensions(scratch: Path) -> list[Extension]:
@@ -76,11 +84,38 @@ def extensions(scratch: Path) -> list[Extension]:
     return modules
 
 
+def build_pages(target: Path) -> str:
+    """Why the pages could not be built; or "". It works on a copy, to leave the source clean."""
+    npm = shutil.which("npm")
+    if npm is None:
+        return "npm is not on the PATH"
+    with tempfile.TemporaryDirectory(prefix="tickwood-pages-") as folder:
+        web = Path(folder, "web")
+        shutil.copytree("editor/web", web, ignore=shutil.ignore_patterns("node_modules"))
+        for arguments in (
+            ["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"],
+            ["run", "build"],
+        ):
+            if subprocess.run([npm, *arguments], cwd=web, check=False).returncode:
+                return f"`npm {' '.join(arguments)}` failed"
+        shutil.rmtree(target, ignore_errors=True)
+        shutil.copytree(Path(folder, "static"), target)
+    return ""
+
+
+class BuildWithPages(build_py):
+    def run(self) -> None:
+        super().run()
+        target = Path("." if self.editable_mode else self.build_lib, "editor", "static")
+        is_possible("TICKWOOD_PAGES", lambda: build_pages(target), "have no browser pages")
+
+
 # A fresh build folder, because setuptools would pack whatever an earlier build left in ./build.
 with tempfile.TemporaryDirectory(prefix="tickwood-build-") as folder:
     scratch = Path(folder)
     setup(
         ext_modules=extensions(scratch) if should_compile(scratch) else [],
+        cmdclass={"build_py": BuildWithPages},
         options={
             "build": {"build_base": str(scratch / "build")},
             "build_ext": {"parallel": os.cpu_count()},

@@ -4,6 +4,7 @@ Usage: python try_install.py compiled|interpreted
 """
 
 import json
+import re
 import subprocess
 import sys
 import urllib.request
@@ -27,6 +28,10 @@ def main(build: str) -> None:
             url = next(line["url"] for line in lines if line["event"] == "serving")
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
             direct.open(f"{url}/healthz", timeout=10).close()
+            with direct.open(url, timeout=10) as home:
+                script = re.search(r'src="\./(assets/[^"]+)"', home.read().decode())
+            assert script, "the wheel has no pages"
+            direct.open(f"{url}/{script[1]}", timeout=10).close()
             played = output_of("client", url, "--level", "duel", "--seconds", "4", "--json")
             server.terminate()
             assert server.wait(30) == 0
