@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 from content.sources import locate
-from tests.support.serving import TICKWOOD, clean_environment
+from support.serving import TICKWOOD, clean_environment
 
 MANIFEST = "kind: pack\nid: mine\nformat: 1\nextends: arena\n"
 
