@@ -1,0 +1,42 @@
+/** Which form, or which shape, describes a place in a document. */
+
+import { isObject, valueAt } from "../workspace/paths";
+import type { Doc, Form, Forms, Json, Path, Shape } from "../workspace/types";
+
+function typed(forms: Record<string, Form>, data: Json | undefined): Form | undefined {
+  const type = valueAt(data, ["type"]);
+  return typeof type === "string" && Object.hasOwn(forms, type) ? forms[type] : undefined;
+}
+
+export function formOfShape(forms: Forms, shape: Shape, data: Json | undefined): Form | undefined {
+  if (shape.widget === "node") return typed(forms.nodes, data);
+  if (shape.widget === "effect") return typed(forms.effects, data);
+  return shape.widget === "part" ? forms.parts[shape.form] : undefined;
+}
+
+/** The form of the document, skill's buff, node, effect or part at `path`. */
+export function formAt(forms: Forms, doc: Doc, path: Path): Form | undefined {
+  let form: Form | undefined = forms.documents[doc.kind];
+  let shape: Shape | undefined;
+  let data: Json | undefined = doc.data;
+  for (const step of path) {
+    const isBareList = shape?.widget === "node" && Array.isArray(data);
+    data = valueAt(data, [step]);
+    if (shape?.widget === "buffs") {
+      [form, shape] = [forms.documents.buff, undefined];
+      continue;
+    }
+    if (form) shape = form.fields.find((field) => field.name === step)?.shape;
+    else if (shape?.widget === "list") shape = shape.item;
+    else if (shape?.widget === "map") shape = shape.value;
+    else if (!isBareList) return undefined;
+    form = shape && formOfShape(forms, shape, isObject(data) ? data : undefined);
+  }
+  return form;
+}
+
+/** Whether a field of this shape is drawn on the canvas: a child, children, or a skill's buffs. */
+export function isOnCanvas(shape: Shape): boolean {
+  if (shape.widget === "list") return shape.item.widget === "node";
+  return shape.widget === "node" || shape.widget === "buffs";
+}

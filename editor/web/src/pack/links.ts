@@ -1,0 +1,29 @@
+/** The editor's addresses, as in `#/pack/skill/reaver_q/cast/children/0`. */
+
+import type { Kind, Path } from "../workspace/types";
+
+/**
+ * For a plain `<a href>` on any page: a document, and in it a node or a field to show. A buff's id
+ * also leads to one that stands within a skill.
+ */
+export function docLink(kind: Kind, id: string, path: Path = []): string {
+  return ["#/pack", ...[kind, id, ...path].map(encodeURIComponent)].join("/");
+}
+
+export function openDoc(kind: Kind, id: string, path: Path = []): void {
+  location.hash = docLink(kind, id, path);
+}
+
+/** The steps of an address after `/pack`. */
+export function stepsOf(address: string): string[] {
+  return address
+    .split("/")
+    .slice(2)
+    .map((step) => {
+      try {
+        return decodeURIComponent(step);
+      } catch {
+        return step;
+      }
+    });
+}
