@@ -1,0 +1,30 @@
+import { BaseEdge, type Edge, type EdgeProps, getSmoothStepPath, Position } from "@xyflow/react";
+
+/** `drop` is how far below the parent it turns, so that the edges of one port share a line. */
+export type BranchEdgeType = Edge<{ drop?: number }, "branch">;
+
+export function BranchEdge(props: EdgeProps<BranchEdgeType>) {
+  const { sourceX, sourceY, targetX, targetY, label, data } = props;
+  const drop = data?.drop ?? 16;
+  const isBelow = targetY > sourceY + drop + 6;
+  const [path] = getSmoothStepPath({
+    sourceX,
+    sourceY,
+    targetX,
+    targetY,
+    sourcePosition: Position.Bottom,
+    targetPosition: Position.Top,
+    offset: isBelow ? 0 : 12,
+    centerY: isBelow ? sourceY + drop : undefined,
+  });
+  return (
+    <>
+      <BaseEdge path={path} interactionWidth={props.selectable ? 12 : 0} />
+      {label && (
+        <text className="graph-edge-label" x={targetX + 6} y={targetY - 8}>
+          {label}
+        </text>
+      )}
+    </>
+  );
+}

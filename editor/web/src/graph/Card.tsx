@@ -1,0 +1,52 @@
+import "@xyflow/react/dist/base.css";
+import type { CSSProperties, ReactNode } from "react";
+import { lookOf } from "./categories";
+import type { Face } from "./face";
+import "./graph.css";
+
+interface Props {
+  face: Face;
+  className?: string;
+  /** Its place among its siblings, from 1. */
+  order?: number;
+  onLink?: (link: string) => void;
+  children?: ReactNode;
+}
+
+/** Fills its parent, which has at least the face's size. */
+export function Card({ face, className = "", order, onLink, children }: Props) {
+  const { colour, Icon } = lookOf(face.category);
+  return (
+    <div className={`graph-card ${className}`} style={{ "--tint": colour } as CSSProperties}>
+      {order !== undefined && <span className="graph-order">{order}</span>}
+      <div className="graph-title">
+        <Icon size={14} aria-hidden />
+        <span>{face.title}</span>
+      </div>
+      {face.rows.length > 0 && (
+        <div className="graph-rows">
+          {face.rows.map(({ label, text, link }, index) => (
+            <div key={index}>
+              {label && <i>{label}</i>}
+              {link && onLink ? (
+                <button
+                  className="graph-link nodrag"
+                  title="Open it"
+                  onClick={(event) => {
+                    event.stopPropagation();
+                    onLink(link);
+                  }}
+                >
+                  {text}
+                </button>
+              ) : (
+                text
+              )}
+            </div>
+          ))}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}

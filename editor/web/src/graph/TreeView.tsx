@@ -1,0 +1,157 @@
+import {
+  Background,
+  Controls,
+  Handle,
+  type Node,
+  type NodeProps,
+  Position,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+} from "@xyflow/react";
+import { createContext, type MouseEvent, use, useEffect, useMemo } from "react";
+import { BranchEdge, type BranchEdgeType } from "./BranchEdge";
+import { Card } from "./Card";
+import { type Face, faceOf, type Fact } from "./face";
+import { type Branch, layOutTree } from "./layout";
+
+export interface Outline {
+  id: string;
+  type: string;
+  /** Its key fields: one text, or a fact for each. */
+  summary?: string | Fact[];
+  /** The scheme's group, such as "Flow" or "Combat", which gives its colour and icon. */
+  category?: string;
+  /** Written on the edge from its parent. */
+  role?: string;
+  children?: Outline[];
+}
+
+export type Status = "running" | "success" | "failure" | "aborted" | "idle";
+
+export interface TreeViewProps {
+  /** Keep the same object while the tree is the same: a new one is laid out afresh. */
+  outline: Outline;
+  /** By node id. A node that is left out is idle. */
+  statuses?: Readonly<Record<string, Status>>;
+  breakpoints?: ReadonlySet<string>;
+  /** The id of a node to ring, and to bring into view. */
+  highlight?: string;
+  onNodeClick?: (id: string, event: MouseEvent) => void;
+  /** With it, each card has a button that sets and clears its breakpoint. */
+  onToggleBreakpoint?: (id: string) => void;
+}
+
+type OutlineNode = Node<{ face: Face; order?: number }, "outline">;
+
+const View = createContext<Omit<TreeViewProps, "outline">>({});
+
+function OutlineCard({ id, data }: NodeProps<OutlineNode>) {
+  const { statuses, breakpoints, highlight, onToggleBreakpoint } = use(View);
+  const status = statuses?.[id] ?? "idle";
+  const hasBreakpoint = breakpoints?.has(id) ?? false;
+  const className = `${statuses ? `graph-${status}` : ""} ${id === highlight ? "graph-lit" : ""}`;
+  return (
+    <Card face={data.face} order={data.order} className={className}>
+      <Handle type="target" position={Position.Top} isConnectable={false} />
+      <Handle type="source" position={Position.Bottom} isConnectable={false} />
+      <span className="graph-status" data-status={status} hidden={status === "idle"}>
+        {status}
+      </span>
+      {(onToggleBreakpoint || hasBreakpoint) && (
+        <button
+          className="graph-breakpoint nopan"
+          aria-label={`Break on ${data.face.title}`}
+          title="Break here"
+          aria-pressed={hasBreakpoint}
+          onClick={(event) => {
+            event.stopPropagation();
+            onToggleBreakpoint?.(id);
+          }}
+        />
+      )}
+    </Card>
+  );
+}
+
+const NODE_TYPES = { outline: OutlineCard };
+const EDGE_TYPES = { branch: BranchEdge };
+const FIT = { maxZoom: 1.1, padding: 0.08 };
+
+function draw(root: Outline) {
+  const nodes: OutlineNode[] = [];
+  const edges: BranchEdgeType[] = [];
+  const visit = (outline: Outline, order?: number): Branch => {
+    const { id, summary = [], children = [] } = outline;
+    const facts = typeof summary !== "string" ? summary : summary ? [{ text: summary }] : [];
+    const face = faceOf(outline.type, outline.category ?? "", facts);
+    const { width, height } = face;
+    const position = { x: 0, y: 0 };
+    const data = { face, order };
+    nodes.push({ id, type: "outline", position, width, height, data, ariaLabel: outline.type });
+    const branches = children.map((child, index) => {
+      edges.push({ id: child.id, type: "branch", source: id, target: child.id, label: child.role });
+      return visit(child, children.length > 1 ? index + 1 : undefined);
+    });
+    return { id, width, height, children: branches };
+  };
+  const places = layOutTree(visit(root));
+  for (const node of nodes) node.position = places.get(node.id)!;
+  return { nodes, edges };
+}
+
+function Flow({ outline, ...view }: TreeViewProps) {
+  const { statuses, highlight, onNodeClick } = view;
+  const { nodes, edges } = useMemo(() => draw(outline), [outline]);
+  const litEdges = useMemo(
+    () =>
+      edges.map((edge) =>
+        statuses?.[edge.target] === "running" ? { ...edge, className: "graph-running" } : edge,
+      ),
+    [edges, statuses],
+  );
+  const flow = useReactFlow();
+  useEffect(() => {
+    const card = document.querySelector(".graph-view .graph-lit");
+    const frame = card?.closest(".graph-view")?.getBoundingClientRect();
+    const node = nodes.find((each) => each.id === highlight);
+    if (!card || !frame || !node || !flow.viewportInitialized) return;
+    const { left, right, top, bottom } = card.getBoundingClientRect();
+    if (left < frame.left || right > frame.right || top < frame.top || bottom > frame.bottom) {
+      const { x, y } = node.position;
+      void flow.setCenter(x + node.width! / 2, y + node.height! / 2, { zoom: flow.getZoom() });
+    }
+  }, [flow, nodes, highlight]);
+  return (
+    <View value={view}>
+      <ReactFlow
+        className="graph-flow graph-view"
+        nodes={nodes}
+        edges={litEdges}
+        nodeTypes={NODE_TYPES}
+        edgeTypes={EDGE_TYPES}
+        nodesDraggable={false}
+        nodesConnectable={false}
+        elementsSelectable={false}
+        edgesFocusable={false}
+        onNodeClick={(event, node) => onNodeClick?.(node.id, event)}
+        zoomOnDoubleClick={false}
+        minZoom={0.1}
+        fitView
+        fitViewOptions={FIT}
+      >
+        <Background gap={24} />
+        <Controls showInteractive={false} fitViewOptions={FIT} />
+      </ReactFlow>
+    </View>
+  );
+}
+
+/** A tree to look at. It fills its parent, which needs a height. */
+export function TreeView(props: TreeViewProps) {
+  return (
+    <ReactFlowProvider key={props.outline.id}>
+      <Flow {...props} />
+    </ReactFlowProvider>
+  );
+}

@@ -1,0 +1,87 @@
+/** What a card says, broken into rows beforehand: layout then needs no look at the page. */
+
+export interface Fact {
+  label?: string;
+  text: string;
+  /** The caller's name for where a click on the text leads. */
+  link?: string;
+}
+
+export interface Face {
+  title: string;
+  category: string;
+  rows: Fact[];
+  width: number;
+  height: number;
+}
+
+interface Limits {
+  minWidth?: number;
+  maxWidth?: number;
+  rowsPerFact?: number;
+}
+
+// These agree with graph.css.
+const FAMILY = 'Inter, system-ui, "Segoe UI", "Liberation Sans", sans-serif';
+const TITLE_FONT = `600 13px ${FAMILY}`;
+const ROW_FONT = `12px ${FAMILY}`;
+const TITLE_HEIGHT = 26;
+const ROW_HEIGHT = 16;
+const PADDING = 18;
+const ICON_WIDTH = 19;
+const LABEL_GAP = 5;
+const MAX_REMEMBERED = 20_000;
+
+const ruler =
+  typeof document === "undefined" ? null : document.createElement("canvas").getContext("2d");
+const widths = new Map<string, number>();
+
+export function textWidth(text: string, font = ROW_FONT): number {
+  const key = font[0] + text;
+  let width = widths.get(key);
+  if (width === undefined) {
+    if (ruler) ruler.font = font;
+    width = ruler ? ruler.measureText(text).width : text.length * 6.5;
+    if (widths.size > MAX_REMEMBERED) widths.clear();
+    widths.set(key, width);
+  }
+  return width;
+}
+
+function rowWidth({ label, text }: Fact): number {
+  return (label ? textWidth(label) + LABEL_GAP : 0) + textWidth(text.trimEnd());
+}
+
+function wrap(fact: Fact, room: number, maxRows: number): Fact[] {
+  const rows = [{ ...fact, text: "" }];
+  const add = (piece: string) => {
+    const row = rows.at(-1)!;
+    const isEmpty = !row.text && !row.label;
+    if (piece === "\n") rows.push({ text: "", link: fact.link });
+    else if (isEmpty || rowWidth({ ...row, text: row.text + piece }) <= room) row.text += piece;
+    else rows.push({ text: piece, link: fact.link });
+  };
+  for (const word of fact.text.match(/\n|[^\s(]*\( *|[^\s(]+ */g) ?? []) {
+    if (rows.length > maxRows) break;
+    if (textWidth(word.trimEnd()) <= room) add(word);
+    else [...word].slice(0, 60 * maxRows).forEach(add);
+  }
+  if (rows.length > maxRows) rows[maxRows - 1]!.text += "…";
+  return rows.slice(0, maxRows);
+}
+
+export function faceOf(title: string, category: string, facts: Fact[], limits: Limits = {}): Face {
+  const { minWidth = 84, maxWidth = 176, rowsPerFact = 5 } = limits;
+  const titleWidth = Math.min(textWidth(title, TITLE_FONT) + ICON_WIDTH, 240);
+  const room = Math.max(maxWidth - PADDING, minWidth - PADDING, titleWidth);
+  const rows = facts.flatMap((fact) => wrap(fact, room, rowsPerFact));
+  const inner = Math.min(room, Math.max(titleWidth, ...rows.map(rowWidth)));
+  return {
+    title,
+    category,
+    rows,
+    // Even, so that a centred card stands on whole pixels.
+    width: 2 * Math.ceil(Math.max(minWidth, inner + PADDING + 1) / 2),
+    height: TITLE_HEIGHT + 2 + (rows.length ? rows.length * ROW_HEIGHT + 8 : 0),
+  };
+}

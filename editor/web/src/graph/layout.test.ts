@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { faceOf } from "./face";
+import { type Branch, layOutTree, type Rect } from "./layout";
+
+function randomTree(seed: number, size: number): Branch[] {
+  const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
+  const all: Branch[] = [];
+  for (let index = 0; index < size; index++) {
+    const branch = {
+      id: `${index}`,
+      width: 80 + below(200),
+      height: 28 + below(150),
+      children: [],
+    };
+    if (index) all[below(index)]!.children.push(branch);
+    all.push(branch);
+  }
+  return all;
+}
+
+const overlap = (a: Rect, b: Rect) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+test.each([1, 2, 3, 4, 5])("cards never overlap, and siblings keep their order (%i)", (seed) => {
+  const all = randomTree(seed, 120);
+  const places = layOutTree(all[0]!);
+  const rects = [...places.values()];
+  expect(rects.filter((a) => rects.some((b) => a !== b && overlap(a, b)))).toEqual([]);
+  for (const { id, children } of all) {
+    const xs = children.map((child) => places.get(child.id)!.x);
+    expect(xs).toEqual(xs.toSorted((a, b) => a - b));
+    const parent = places.get(id)!;
+    expect(children.every((child) => places.get(child.id)!.y > parent.y + parent.height)).toBe(
+      true,
+    );
+  }
+});
+
+test("a long fact wraps and loses nothing, and an endless one is cut short", () => {
+  const text = "min(heal_per_hero * len(heroes_cut), heal_cap) * caster.missing_health";
+  const face = faceOf("heal", "Combat", [{ label: "amount", text }]);
+  expect(face.rows.length).toBeGreaterThan(2);
+  expect(face.rows.map((row) => row.text).join("")).toBe(text);
+  const endless = faceOf("log", "Flow", [{ text: "x".repeat(5000) }]);
+  expect(endless.rows).toHaveLength(5);
+  expect(endless.rows[4]!.text).toMatch(/…$/);
+  expect(endless.width).toBeLessThan(180);
+});
