@@ -34,6 +34,7 @@ lint: setup $(WEB)/node_modules/installed
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
 	cd $(WEB) && npm run --silent lint
+	$(WEB)/node_modules/.bin/eslint --config $(WEB)/eslint.config.js ops
 
 pages: $(if $(NPM),$(WEB)/node_modules/installed)
 	$(if $(NPM),cd $(WEB) && npm run --silent build -- --logLevel=warn,@echo "No npm, so no pages.")

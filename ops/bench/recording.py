@@ -12,20 +12,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from prometheus_client import CollectorRegistry
-
 from content.bundle import Bundle
-from net.rooms.lobby import Lobby
-from net.rooms.ticker import Ticker
+from ops.bench.host import Host
 from ops.load.player import ORDERS_PER_S
-from ops.metrics import PrometheusMetrics
 from ops.recording.entries import END, START
-from ops.recording.folder import DataFolder
-from ops.recording.metrics import RecordingMetrics
 from ops.recording.offline import Recorded
 from ops.recording.records import RecordFile
-from ops.recording.store import Store
-from ops.settings import Settings
 from sim import Command, Match, Pack
 
 LEVEL = "rift"
@@ -71,32 +63,12 @@ def measure_simulated(
     return Simulated(plain.ticks, each[0], each[1], each[1] / each[0] - 1, out.tell())
 
 
-class _Host:
-    """A lobby with a data folder, whose ticks are run by hand."""
-
-    def __init__(self, pack: Pack, bundle: Bundle, path: Path) -> None:
-        settings = Settings.model_construct()
-        metrics = PrometheusMetrics(pack)
-        self.ticker = Ticker(asyncio.get_running_loop(), metrics, 0.0)
-        self.lobby = Lobby(pack, limits=settings, metrics=metrics, ticker=self.ticker)
-        self.folder = DataFolder(path, 0)
-        recording = RecordingMetrics(CollectorRegistry())
-        self.lobby.recorder = self.store = Store(self.lobby, self.folder, settings, recording)
-        self.store.bundle = bundle
-        self.lobby.pack_hash = bundle.hash
-
-    async def close(self) -> None:
-        self.lobby.shut_down()
-        await self.store.close()
-        self.folder.close()
-
-
 async def measure_recovery(
     pack: Pack, bundle: Bundle, seconds: int, on_second: Callable[[], None]
 ) -> Recovered:
     """Players walk about in every seat. The journal is cut just before its last snapshot."""
     with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as scratch:
-        host = _Host(pack, bundle, Path(scratch, "served"))
+        host = Host(pack, bundle, Path(scratch, "served"))
         room = host.lobby.create(LEVEL, seed=0, bots=True)
         host.ticker.remove(room)
         match = room.match
@@ -128,7 +100,7 @@ async def measure_recovery(
         size = _longest_stretch_end(journal)
         os.truncate(journal, size)
 
-        host = _Host(pack, bundle, journal.parents[1])
+        host = Host(pack, bundle, journal.parents[1])
         began = time.process_time()
         host.store.recover()
         cpu_s = time.process_time() - began

@@ -6,12 +6,11 @@ import asyncio
 import contextlib
 import gc
 import multiprocessing
-import sys
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -20,10 +19,9 @@ from content.loader import load
 from net.client.api import Api, open_api
 from ops.load.crowd import Crowd, find_level
 from ops.logs import configure_logs
+from ops.loop import run_loop
 from ops.server import Server
 from ops.settings import Settings
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,14 +37,6 @@ class Served:
     plain: Side
     recorded: Side
     overhead: float
-
-
-def run_loop(main: Coroutine[Any, Any, T]) -> T:
-    if sys.platform == "win32":
-        return asyncio.run(main)
-    import uvloop
-
-    return uvloop.run(main)
 
 
 def _serve(pipe: Connection, is_recorded: bool) -> None:

@@ -8,6 +8,8 @@ import typer
 
 from ops.cli import (
     bench,
+    bench_matches,
+    bench_overview,
     bench_service,
     build,
     client,
@@ -47,7 +49,12 @@ app.add_typer(sheet.app, name="sheet")
 app.command()(schema.schema)
 app.command()(content.reference)
 
-_bench = typer.Typer(no_args_is_help=True, help="Run a benchmark beside its peer.")
+_bench = typer.Typer()
+_bench.callback(invoke_without_command=True)(bench_overview.overview)
+_bench.command()(bench_matches.service)
+_bench.command()(bench_matches.simulate)
+_bench.command()(bench_matches.scaling)
+_bench.command()(bench_matches.capacity)
 _bench.command()(bench.trees)
 _bench.command()(bench.content)
 _bench.command()(bench.recording)

@@ -5,22 +5,18 @@ from __future__ import annotations
 import json
 from dataclasses import asdict
 from importlib import metadata
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ops.cli.errors import UserError
 
+if TYPE_CHECKING:
+    from ops.bench.trees.run import Result
 
-def trees(
-    agents: Annotated[int, typer.Option(min=1, help="How many trees run.")] = 1000,
-    ticks: Annotated[int, typer.Option(min=1, max=1000, help="Ticks in each round.")] = 100,
-    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
-) -> None:
-    """Run a 20-node reactive tree on many agents, in Tickwood and in py_trees."""
-    from ops.cli.version import build_name
-    from ops.terminal import print_table, progress_bar
+
+def measure_trees(agents: int = 1000, ticks: int = 100, rounds: int = 3) -> Result:
+    from ops.terminal import progress_bar
     from sim.core.limits import MAX_UNITS
 
     if agents > MAX_UNITS:
@@ -36,7 +32,20 @@ def trees(
         ) from None
 
     with progress_bar("Rounds", step_count(rounds)) as advance:
-        result = run(agents, ticks, rounds, advance)
+        return run(agents, ticks, rounds, advance)
+
+
+def trees(
+    agents: Annotated[int, typer.Option(min=1, help="How many trees run.")] = 1000,
+    ticks: Annotated[int, typer.Option(min=1, max=1000, help="Ticks in each round.")] = 100,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Run a 20-node reactive tree on many agents, in Tickwood and in py_trees."""
+    from ops.cli.version import build_name
+    from ops.terminal import print_table
+
+    result = measure_trees(agents, ticks, rounds)
     peer = metadata.version("py_trees")
     if as_json:
         print(json.dumps({"build": build_name(), "py_trees_version": peer, **asdict(result)}))
@@ -121,10 +130,11 @@ def recording(
 
     from content.bundle import bundle_of
     from ops.bench.recording import LEVEL, measure_recovery, measure_simulated
-    from ops.bench.recording_served import measure_served, run_loop
+    from ops.bench.recording_served import measure_served
     from ops.cli.errors import load_content
     from ops.cli.version import build_name
     from ops.logs import configure_logs
+    from ops.loop import run_loop
     from ops.terminal import print_table, progress_bar
 
     configure_logs("warning")

@@ -79,6 +79,10 @@ class Crowd:
                 raise
             self.refusal = str(error)
             return False
+        await self.join_match(match, clients)
+        return True
+
+    async def join_match(self, match: str, clients: int) -> None:
         self.matches[match] = []
         for number in range(clients):
             wish = {"name": f"load {number + 1}", "spectator": number >= len(self.level["seats"])}
@@ -86,7 +90,6 @@ class Crowd:
             self.matches[match].append(player)
             self.players.append(player)
             self._tasks.append(asyncio.create_task(player.run()))
-        return True
 
     def give_orders(self, on: bool) -> None:
         for player in self.players:

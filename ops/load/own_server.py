@@ -17,6 +17,13 @@ from ops.load.scrape import scrape
 from ops.settings import PREFIX
 
 
+def own_variables(**settings: object) -> dict[str, str]:
+    """For a process of this very build, wherever it was imported from, with just these settings."""
+    variables = {name: text for name, text in os.environ.items() if not name.startswith(PREFIX)}
+    variables |= {PREFIX + name.upper(): str(value) for name, value in settings.items()}
+    return {**variables, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+
+
 @contextlib.asynccontextmanager
 async def own_server(**settings: object) -> AsyncIterator[Api]:
     """It has these settings and otherwise the defaults, whatever the user's variables say."""
@@ -25,15 +32,11 @@ async def own_server(**settings: object) -> AsyncIterator[Api]:
         tempfile.TemporaryFile("a+", errors="replace") as log,
     ):
         settings = {"port": 0, "data_dir": Path(folder, "data"), **settings}
-        variables = {name: text for name, text in os.environ.items() if not name.startswith(PREFIX)}
-        variables |= {PREFIX + name.upper(): str(value) for name, value in settings.items()}
-        # So that it is this very build, wherever it was imported from.
-        variables["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-m", "ops", "serve"),
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
-            env=variables,
+            env=own_variables(**settings),
             cwd=folder,
         )
         try:

@@ -1,0 +1,1 @@
+"""What a served match costs, beside Colyseus and beside a server that only sends."""

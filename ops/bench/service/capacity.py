@@ -1,0 +1,64 @@
+"""The most matches that one process runs on time, found by trying."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from ops.bench.service import ours
+from ops.bench.service.midgame import Midgame
+from ops.bench.service.sample import RATE, Load, OnSecond
+
+MOST_LATE = 0.01
+FIRST_TRY = 20
+
+_CLOSE_ENOUGH = 1.08
+_MOST_GROWTH = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    matches: int
+    late_share: float
+    core_share: float
+
+
+@dataclass(frozen=True)
+class Result:
+    matches: int
+    clients: int
+    seconds: int
+    trials: list[Trial]
+
+
+async def search(attempt: Callable[[int], Awaitable[Trial]], most: int) -> tuple[int, list[Trial]]:
+    """Grows towards a full core until a trial is late, and then halves the gap."""
+    held, failed = 0, most + 1
+    trials: list[Trial] = []
+    count = min(FIRST_TRY, most)
+    while failed > max(held + 1, held * _CLOSE_ENOUGH):
+        trial = await attempt(count)
+        trials.append(trial)
+        if trial.late_share <= MOST_LATE:
+            held = count
+        else:
+            failed = count
+        if failed > most:
+            growth = min(_MOST_GROWTH, max(_CLOSE_ENOUGH, 0.9 / max(trial.core_share, 0.01)))
+            count = min(most, max(count + 1, round(count * growth)))
+        else:
+            count = (held + failed) // 2
+    return held, trials
+
+
+async def run(midgame: Midgame, load: Load, on_second: OnSecond) -> Result:
+    """It tries at most `load.rooms`."""
+
+    async def attempt(count: int) -> Trial:
+        tried = dataclasses.replace(load, rooms=count)
+        served = await ours.measure(midgame, midgame.snapshots(count), tried, on_second)
+        return Trial(count, served.late_share, served.sample.us_per_room_tick * RATE * count / 1e6)
+
+    held, trials = await search(attempt, load.rooms)
+    return Result(held, load.clients, load.seconds, trials)

@@ -1,0 +1,76 @@
+"""The peer: Colyseus with its own clients, installed by npm into the user's cache."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from ops.bench.service.child import BenchError, child
+from ops.bench.service.sample import WARM_UP_S, Load, OnSecond, Sample, sample_of, wait
+
+_SCRIPTS = Path(__file__).with_name("peer")
+_FILES = ("package.json", "package-lock.json", "server.js", "clients.js")
+_UNITS_SEEN = 60
+
+
+def version() -> str:
+    return str(
+        json.loads((_SCRIPTS / "package.json").read_text())["dependencies"]["@colyseus/core"]
+    )
+
+
+def install() -> Path | None:
+    """Its folder, or None without npm. The first call for these scripts downloads it."""
+    npm = shutil.which("npm")
+    if npm is None or shutil.which("node") is None:
+        return None
+    digest = hashlib.sha256(b"".join((_SCRIPTS / name).read_bytes() for name in _FILES))
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tickwood")
+    folder = cache / f"colyseus-{digest.hexdigest()[:12]}"
+    if folder.is_dir():
+        return folder
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        # Under another name until it is whole.
+        with tempfile.TemporaryDirectory(dir=cache) as scratch:
+            draft = Path(scratch, "draft")
+            draft.mkdir()
+            for name in _FILES:
+                shutil.copy(_SCRIPTS / name, draft)
+            command = [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+            done = subprocess.run(command, cwd=draft, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise BenchError(f"npm could not install Colyseus:\n{done.stderr.strip()[-2000:]}")
+            if not folder.is_dir():
+                draft.rename(folder)
+    except OSError as error:
+        raise BenchError(f"Colyseus cannot be installed in {cache}: {error.strerror}") from None
+    return folder
+
+
+async def measure(folder: Path, load: Load, on_second: OnSecond) -> Sample:
+    env = {**os.environ, "NODE_ENV": "production"}
+    async with child("Colyseus", "node", "server.js", cwd=folder, env=env) as server:
+        arguments = ((await server.read())["url"], str(load.rooms), str(load.clients))
+        async with child(
+            "Colyseus' clients", "node", "clients.js", *arguments, cwd=folder
+        ) as crowd:
+            await crowd.read()
+            await wait(warm_up_s(load), on_second)
+            began, had = await server.ask(), await crowd.ask()
+            await wait(load.seconds, on_second)
+            ended, has = await server.ask(), await crowd.ask()
+    if has["fewest_units_seen"] != _UNITS_SEEN:
+        raise BenchError(f"a client of Colyseus saw {has['fewest_units_seen']} units, not 60")
+    cpu_s, ticks = ended["cpu_s"] - began["cpu_s"], ended["ticks"] - began["ticks"]
+    return sample_of(load, cpu_s, ticks, has["bytes"] - had["bytes"])
+
+
+def warm_up_s(load: Load) -> int:
+    """Longer than the others', for its just-in-time compiler."""
+    return max(WARM_UP_S, load.seconds // 3)

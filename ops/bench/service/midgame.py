@@ -1,0 +1,49 @@
+"""Matches that bots have played into their middle, left in a data folder for a server to resume."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from content.bundle import bundle_of
+from content.loader import load_to_play
+from ops.bench.host import Host
+from sim import Match
+
+LEVEL = "rift"
+FROM_MINUTE = 7.0  # and up to twice that; the shortest of 20 bot matches took 15.7
+
+_SEEDS = 2
+
+
+class Midgame:
+    def __init__(self, from_minute: float = FROM_MINUTE) -> None:
+        loaded = load_to_play("arena")
+        self.pack = loaded.pack
+        self._bundle = bundle_of(loaded)
+        self._from_minute = from_minute
+
+    def snapshots(self, count: int) -> list[bytes]:
+        """Of different ages, so that their waves come at different times, as on a real server."""
+        playing = [Match(self.pack, LEVEL, seed=seed, bots=True) for seed in range(_SEEDS)]
+        snapshots = []
+        for number in range(count):
+            match = playing[number % _SEEDS]
+            minute = self._from_minute * (1 + number / count)
+            while match.ticks <= minute * 60 * match.clock.rate and not match.ended:
+                match.step()
+            snapshots.append(match.snapshot())
+        return snapshots
+
+    async def leave_in(self, folder: Path, snapshots: Sequence[bytes]) -> list[str]:
+        """Gives their ids."""
+        host = Host(self.pack, self._bundle, folder)
+        for number, snapshot in enumerate(snapshots):
+            match = Match.restore(self.pack, snapshot)
+            room = host.lobby.make_room(f"{number:016x}", match, self._bundle.hash)
+            room.recording = host.store.begin(room)
+            room.state_changed()
+            host.lobby.admit(room)
+        ids = list(host.lobby.rooms)
+        await host.close()
+        return ids

@@ -1,0 +1,63 @@
+"""A real `tickwood serve`, recording, with matches from mid-game and clients in every seat."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ops.bench.service.child import BenchError
+from ops.bench.service.midgame import LEVEL, Midgame
+from ops.bench.service.sample import WARM_UP_S, Load, OnSecond, Sample, sample_of, wait
+from ops.load.crowd import MAX_CLIENTS, Crowd, find_level
+from ops.load.own_server import own_server
+from ops.load.scrape import Growth, scrape
+
+
+@dataclass(frozen=True)
+class Served:
+    sample: Sample
+    late_share: float  # of the ticks that were due: over 10 ms late, or dropped
+    resident_bytes: int
+    mean_units: float
+    orders_per_client_per_s: float
+
+
+async def measure(
+    midgame: Midgame, snapshots: Sequence[bytes], load: Load, on_second: OnSecond
+) -> Served:
+    with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder:
+        ids = await midgame.leave_in(Path(folder), snapshots)
+        async with (
+            own_server(data_dir=folder, max_connections=MAX_CLIENTS) as api,
+            Crowd(api, await find_level(api, LEVEL), keep=True) as crowd,
+        ):
+            for match in ids:
+                await crowd.join_match(match, load.clients)
+            await crowd.settle()
+            crowd.give_orders(True)
+            await wait(WARM_UP_S, on_second)
+            began = await scrape(api.http, api.base)
+            had, confirmed = crowd.received_bytes(), crowd.tally.confirmed
+            await wait(load.seconds, on_second)
+            ended = await scrape(api.http, api.base)
+            received, confirmed = crowd.received_bytes() - had, crowd.tally.confirmed - confirmed
+    growth = Growth()
+    growth.add(began)
+    growth.add(ended)
+    figures = growth.figures()
+    if began is None or ended is None or figures is None:
+        raise BenchError("the benchmark's server has stopped answering")
+    if figures.cpu_s is None or figures.resident_bytes is None:
+        raise BenchError("this benchmark needs Linux, for its figures of CPU and memory")
+    if ended["tickwood_matches"] != len(ids) or ended["tickwood_unrecorded_matches"]:
+        raise BenchError("a match has ended or lost its journal, so the load is not the one meant")
+    due = max(1, figures.ticks + figures.dropped_ticks)
+    return Served(
+        sample_of(load, figures.cpu_s, figures.ticks, received),
+        late_share=(figures.late_ticks + figures.dropped_ticks) / due,
+        resident_bytes=figures.resident_bytes,
+        mean_units=(began["tickwood_units"] + ended["tickwood_units"]) / 2 / len(ids),
+        orders_per_client_per_s=confirmed / max(1, len(crowd.players)) / load.seconds,
+    )

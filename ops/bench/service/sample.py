@@ -1,0 +1,37 @@
+"""What one server cost over one stretch of time."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+
+RATE = 30
+WARM_UP_S = 3
+
+OnSecond = Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Load:
+    rooms: int = 10
+    clients: int = 10  # in each
+    seconds: int = 30  # in which each match takes one snapshot
+
+
+@dataclass(frozen=True)
+class Sample:
+    us_per_room_tick: float
+    bytes_per_client_per_s: float
+
+
+def sample_of(load: Load, cpu_s: float, ticks: float, received_bytes: float) -> Sample:
+    """Bytes are counted by the tick, so that a timer which runs a little fast changes nothing."""
+    ticks = max(1, ticks)
+    return Sample(cpu_s / ticks * 1e6, received_bytes / max(1, load.clients) / ticks * RATE)
+
+
+async def wait(seconds: int, on_second: OnSecond) -> None:
+    for _ in range(seconds):
+        await asyncio.sleep(1)
+        on_second()

@@ -1,0 +1,40 @@
+"""A server with some matches, and one with ten times as many: their CPU and their memory."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+
+from ops.bench.service import ours
+from ops.bench.service.midgame import Midgame
+from ops.bench.service.sample import Load, OnSecond
+
+FACTOR = 10
+
+
+@dataclass(frozen=True)
+class Case:
+    matches: int
+    us_per_room_tick: float
+    resident_bytes: int
+
+
+@dataclass(frozen=True)
+class Result:
+    cases: list[Case]
+    cpu_growth: float
+    bytes_per_match: int  # of resident memory, with its clients' connections and its journal
+
+
+async def run(midgame: Midgame, load: Load, on_second: OnSecond) -> Result:
+    cases = []
+    for count in (load.rooms, load.rooms * FACTOR):
+        tried = dataclasses.replace(load, rooms=count)
+        served = await ours.measure(midgame, midgame.snapshots(count), tried, on_second)
+        cases.append(Case(count, served.sample.us_per_room_tick, served.resident_bytes))
+    few, many = cases
+    return Result(
+        cases,
+        cpu_growth=FACTOR * many.us_per_room_tick / max(few.us_per_room_tick, 1e-9),
+        bytes_per_match=(many.resident_bytes - few.resident_bytes) // (many.matches - few.matches),
+    )

@@ -1,0 +1,123 @@
+"""One battle of minions and towers in the fog, and one ten times as wide at the same density."""
+
+from __future__ import annotations
+
+import json
+import math
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from content import load_pack
+from net.sync.publisher import Publisher
+from net.sync.values import Names
+from sim import Match
+
+FACTOR = 10
+
+_PLOT = (7000, 2500)  # one lane's ground
+_WAVE_EVERY_MS = 20_000
+_WAVE = ["melee_minion"] * 3 + ["ranged_minion"] * 3
+_WARM_UP_S = 40
+
+
+@dataclass(frozen=True)
+class Case:
+    mean_units: float
+    us_per_tick: float
+
+
+@dataclass(frozen=True)
+class Result:
+    cases: list[Case]
+    cpu_growth: float  # for exactly ten times the units
+
+
+def _lane_tree(lane: str, ends: list[list[int]], delay_ms: int) -> dict[str, Any]:
+    waves = [
+        {
+            "type": "spawn_wave",
+            "units": _WAVE,
+            "team": team,
+            "at": ends[team - 1],
+            "toward": ends[2 - team],
+            "with": {"lane": lane},
+        }
+        for team in (1, 2)
+    ]
+    repeater = {"type": "repeater", "is_infinite_loop": True, "tick_interval_ms": _WAVE_EVERY_MS}
+    repeater["child"] = {"type": "random_sequence", "children": waves}
+    return {"type": "sequence", "children": [{"type": "wait", "ms": delay_ms}, repeater]}
+
+
+def _level(lanes: int) -> dict[str, Any]:
+    """Each lane has a tower at both ends, and a wave from each."""
+    width, height = _PLOT
+    columns = max(1, round(math.sqrt(lanes * height / width)))
+    routes, towers, trees = {}, {}, []
+    for number in range(lanes):
+        x, y = number % columns * width, number // columns * height + height // 2
+        lane = f"lane_{number}"
+        ends = routes[lane] = [[x + 1500, y], [x + width - 1500, y]]
+        trees.append(_lane_tree(lane, ends, number * _WAVE_EVERY_MS // lanes))
+        for team, (at_x, _) in enumerate(ends, 1):
+            towers[f"{lane}_{team}"] = {"unit": "tower", "team": team, "at": [at_x, y + 300]}
+    return {
+        "kind": "level",
+        "id": "battle",
+        "fog": True,
+        "seats": [{"team": team, "at": [100, 100]} for team in (1, 2)],
+        "units": towers,
+        "routes": routes,
+        "map": {"bounds": [[0, 0], [columns * width, math.ceil(lanes / columns) * height]]},
+        "tree": {"type": "parallel", "children": trees},
+    }
+
+
+class _Battle:
+    """Both teams' frames are packed, as they are for clients."""
+
+    def __init__(self, lanes: int) -> None:
+        with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder:
+            path = Path(folder, "battle.json")
+            path.write_text(json.dumps(_level(lanes)))
+            pack = load_pack(path)
+        self._match = Match(pack, "battle")
+        self._match.step()
+        self._publisher = Publisher(self._match, Names(pack))
+        self._viewers = [self._publisher.attach(seat) for seat in self._match.seats]
+
+    def play_a_second(self) -> Case:
+        match, publisher = self._match, self._publisher
+        began = time.process_time()
+        for _ in range(match.clock.rate):
+            publisher.publish(match.step())
+            for viewer in self._viewers:
+                publisher.frame(viewer)
+        cpu_s = time.process_time() - began
+        return Case(sum(unit.alive for unit in match.roster.units), cpu_s / match.clock.rate * 1e6)
+
+
+def step_count(seconds: int) -> int:
+    return _WARM_UP_S + seconds
+
+
+def run(lanes: int, seconds: int, on_second: Callable[[], None]) -> Result:
+    """The two take turns, a second of match time each."""
+    battles = [_Battle(lanes), _Battle(lanes * FACTOR)]
+    played = []
+    for _ in range(step_count(seconds)):
+        played.append([battle.play_a_second() for battle in battles])
+        on_second()
+    small, large = cases = [
+        Case(
+            sum(each.mean_units for each in side) / seconds,
+            sum(each.us_per_tick for each in side) / seconds,
+        )
+        for side in zip(*played[_WARM_UP_S:], strict=True)
+    ]
+    per_unit = [case.us_per_tick / case.mean_units for case in (small, large)]
+    return Result(cases, FACTOR * per_unit[1] / per_unit[0])
