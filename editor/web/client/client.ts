@@ -1,0 +1,232 @@
+/** A player or spectator of one match. */
+
+import { Clock } from "./clock";
+import { ClientError, Connection, type SocketClass } from "./connection";
+import type { Content } from "./content";
+import { type EndFrame, type Order, PROTOCOL_VERSION, type ServerFrame } from "./frames";
+import type { Point } from "./records";
+import { View, type ViewEvent } from "./view";
+
+export interface ClientOptions {
+  /** By default the global one. */
+  WebSocket?: SocketClass;
+  /** Asks the server to play the client trees, and send their cues. */
+  cues?: boolean;
+  /** How long to try for a lost connection; by default as long as a seat is held. */
+  reconnectSeconds?: number;
+}
+
+export type Status = "connecting" | "connected" | "reconnecting" | "ended" | "failed" | "closed";
+
+export interface Notices {
+  /** For each snapshot and tick frame, once `view` holds it. */
+  frame: ViewEvent[];
+  status: Status;
+  /** `order` is undefined if it is long past, or was another client's of this seat. */
+  rejected: { seq: number; reason: string; order?: Order };
+  /** One that the connection survives. */
+  error: { reason: string; message: string };
+  redirected: string;
+}
+
+const ACK_EVERY_MS = 500;
+const PING_TIMEOUT_MS = 5000;
+/** The newest orders that are kept: the server holds no more for a tick. */
+const KEPT_ORDERS = 32;
+const MAX_COORDINATE = 1e6;
+
+function check(order: Order): void {
+  const point = "to" in order ? order.to : "toward" in order ? order.toward : undefined;
+  if (point && !(point.length === 2 && point.every((part) => Math.abs(part) <= MAX_COORDINATE))) {
+    throw new ClientError("bad_order", `[${point}] is no point within 1,000,000 of 0`);
+  }
+  if ("target" in order && order.target !== undefined && !Number.isSafeInteger(order.target)) {
+    throw new ClientError("bad_order", `${order.target} is no unit's id`);
+  }
+}
+
+/** It keeps `view` up to date, acknowledges frames, reconnects and follows redirects. */
+export class Client {
+  readonly view = new View();
+  status: Status = "connecting";
+  result?: EndFrame;
+  failure?: ClientError;
+  #token: string;
+  #connection: Connection;
+  #clock = new Clock();
+  #listeners = new Set<{ name: keyof Notices; call: (value: never) => void }>();
+  #orders: (Order & { seq: number })[] = [];
+  #lastSeq = -1;
+  #isReady = false;
+  #ackedAt = 0;
+  #ackTimer?: ReturnType<typeof setTimeout>;
+  #pings = new Map<number, () => void>();
+  #pingCount = 0;
+  #connected?: Promise<this>;
+
+  constructor(seat: { url: string; token: string }, options: ClientOptions = {}) {
+    const { WebSocket = globalThis.WebSocket, cues = false, reconnectSeconds = 120 } = options;
+    if (!WebSocket) throw new TypeError("there is no global WebSocket: give one in the options");
+    this.#token = seat.token;
+    const hello = { t: "hello", token: seat.token, protocol: PROTOCOL_VERSION, cues } as const;
+    this.#connection = new Connection(seat.url, hello, WebSocket, reconnectSeconds * 1000, {
+      frame: (frame) => this.#take(frame),
+      lost: () => this.#become("reconnecting"),
+      failed: (error) => {
+        this.failure = error;
+        this.#become("failed");
+      },
+    });
+  }
+
+  /** Where the seat is now: a redirect changes it. */
+  get url(): string {
+    return this.#connection.url;
+  }
+
+  /** Gives a function that stops the listening. */
+  on<Name extends keyof Notices>(name: Name, call: (value: Notices[Name]) => void): () => void {
+    const listener = { name, call };
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Resolves once `view` holds the first snapshot, or `result` the match's end. */
+  connect(): Promise<this> {
+    return (this.#connected ??= new Promise((resolve, reject) => {
+      const closed = new ClientError("closed", "the client was closed");
+      if (this.status === "closed") return reject(closed);
+      const stop = this.on("status", (status) => {
+        stop();
+        if (status === "connected" || status === "ended") resolve(this);
+        else reject(this.failure ?? closed);
+      });
+      this.#connection.open();
+    }));
+  }
+
+  /** The seat stays held for a while, and the same token takes it again. */
+  close(): void {
+    this.#connection.close();
+    if (!this.#isOver()) this.#become("closed");
+  }
+
+  /** The descriptions and the map, from the server that has the match. */
+  async content(): Promise<Content> {
+    const url = `${this.url.replace(/^ws/, "http")}/content`;
+    const headers = { Authorization: `Bearer ${this.#token}` };
+    const response = await fetch(url, { headers }).catch(() => {
+      throw new ClientError("unreachable", `no answer from ${url}`);
+    });
+    const answer = await response.json().catch(() => null);
+    if (response.ok && answer) return answer;
+    const { code = "bad_server", message = `${url} answered ${response.status}` } =
+      answer?.error ?? {};
+    throw new ClientError(code, message);
+  }
+
+  /** The tick to draw now, as a fraction: for `view.position`. */
+  now(): number {
+    return this.#clock.read(performance.now());
+  }
+
+  /** Gives its `seq`, by which `rejected` and `view.seq` refer to it. */
+  order(order: Order): number {
+    if (this.view.tick < 0 || this.#isOver()) {
+      throw new ClientError("closed", `no orders while the client is ${this.status}`);
+    }
+    check(order);
+    const frame = { ...order, seq: ++this.#lastSeq };
+    this.#orders = [...this.#orders.slice(1 - KEPT_ORDERS), frame];
+    this.#connection.send(frame);
+    return frame.seq;
+  }
+
+  move = (to: Point) => this.order({ t: "move", to });
+  attack = (target: number) => this.order({ t: "attack", target });
+  attackMove = (to: Point) => this.order({ t: "attack_move", to });
+  stop = () => this.order({ t: "stop" });
+  cast = (slot: string, aim: { target?: number; toward?: Point; approach?: boolean } = {}) =>
+    this.order({ t: "cast", slot, ...aim });
+  learn = (slot: string) => this.order({ t: "learn", slot });
+  buy = (item: string) => this.order({ t: "buy", item });
+  press = (key: string) => this.order({ t: "press", key });
+
+  /** For a match that waits for its players. */
+  ready(): void {
+    this.#isReady = true;
+    this.#connection.send({ t: "ready" });
+  }
+
+  /** The round trip, in milliseconds. */
+  ping(): Promise<number> {
+    const [seq, began] = [++this.#pingCount, performance.now()];
+    return new Promise<number>((resolve, reject) => {
+      const silence = new ClientError("unreachable", "no answer to a ping");
+      if (!this.#connection.isUp) return reject(silence);
+      const timer = setTimeout(reject, PING_TIMEOUT_MS, silence);
+      this.#pings.set(seq, () => {
+        clearTimeout(timer);
+        resolve(performance.now() - began);
+      });
+      this.#connection.send({ t: "ping", seq });
+    }).finally(() => this.#pings.delete(seq));
+  }
+
+  #isOver(): boolean {
+    return ["ended", "failed", "closed"].includes(this.status);
+  }
+
+  #tell<Name extends keyof Notices>(name: Name, value: Notices[Name]): void {
+    for (const each of [...this.#listeners]) if (each.name === name) each.call(value as never);
+  }
+
+  #become(status: Status): void {
+    if (status === this.status) return;
+    if (status !== "connected") {
+      this.#clock.hear(this.now(), 0, performance.now());
+      clearTimeout(this.#ackTimer);
+    }
+    this.#tell("status", (this.status = status));
+  }
+
+  #take(frame: ServerFrame): void {
+    const { view } = this;
+    if (frame.t === "snapshot" || (frame.t === "tick" && this.#connection.isUp)) {
+      const events = view.apply(frame);
+      const now = performance.now();
+      this.#clock.hear(view.tick, view.state === "running" ? view.tick_rate : 0, now);
+      this.#lastSeq = Math.max(this.#lastSeq, view.seq);
+      // On frames as well as on a timer, since a browser slows a hidden tab's timers.
+      if (frame.t === "snapshot" || now - this.#ackedAt >= ACK_EVERY_MS) this.#acknowledge(now);
+      if (frame.t === "snapshot") this.#catchUp();
+      this.#tell("frame", events);
+      if (this.#connection.isUp) this.#become("connected");
+    } else if (frame.t === "rejected") {
+      const order = this.#orders.find((each) => each.seq === frame.seq);
+      this.#tell("rejected", { seq: frame.seq, reason: frame.reason, order });
+    } else if (frame.t === "error") {
+      this.#tell("error", { reason: frame.reason, message: frame.message });
+    } else if (frame.t === "pong") {
+      this.#pings.get(frame.seq ?? 0)?.();
+    } else if (frame.t === "redirect") {
+      this.#tell("redirected", frame.url);
+    } else if (frame.t === "end") {
+      this.result = frame;
+      this.#become("ended");
+    }
+  }
+
+  #acknowledge(now: number): void {
+    this.#ackedAt = now;
+    this.#connection.send({ t: "ack", tick: this.view.tick });
+    clearTimeout(this.#ackTimer);
+    this.#ackTimer = setTimeout(() => this.#acknowledge(performance.now()), ACK_EVERY_MS);
+  }
+
+  /** What may have been lost with a connection. */
+  #catchUp(): void {
+    if (this.#isReady) this.ready();
+    for (const order of this.#orders) if (order.seq > this.view.seq) this.#connection.send(order);
+  }
+}

@@ -1,0 +1,139 @@
+/** A websocket to a seat that comes back by itself: reconnecting, and following redirects. */
+
+import { type ClientFrame, decodeFrame, encodeFrame, type ServerFrame } from "./frames";
+
+/** As much of the standard WebSocket as is used. The `ws` package has it too. */
+export interface Socket {
+  binaryType: string;
+  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  send(data: Uint8Array<ArrayBuffer>): void;
+  close(): void;
+}
+export type SocketClass = new (url: string) => Socket;
+
+/** `reason` is the server's, or `unreachable`, `bad_server`, `bad_order` or `closed`. */
+export class ClientError extends Error {
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Listener {
+  frame(frame: ServerFrame): void;
+  /** A socket that had brought a snapshot is gone, and another will be tried. */
+  lost(): void;
+  failed(error: ClientError): void;
+}
+
+// The server sends a frame every second, so this much silence is a dead connection.
+const SILENCE_MS = 5000;
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+const PROMPT_REDIRECTS = 4; // in a row; more may be a loop
+const FINAL_REASONS = ["bad_hello", "bad_token", "unknown_match", "taken_over", "revoked"];
+
+export class Connection {
+  /** From a snapshot until its socket closes. */
+  isUp = false;
+  #socket?: Socket;
+  #timer?: ReturnType<typeof setTimeout>;
+  #pause = FIRST_RETRY_MS;
+  #redirects = 0;
+  /** Since when it has been down; undefined until a server has shown that it knows the match. */
+  #downSince?: number;
+
+  constructor(
+    public url: string,
+    private readonly hello: ClientFrame,
+    private readonly WebSocket: SocketClass,
+    private readonly reconnectMs: number,
+    private readonly listener: Listener,
+  ) {}
+
+  /** Does nothing while it is down. */
+  send(frame: ClientFrame): void {
+    if (this.isUp) this.#socket!.send(encodeFrame(frame));
+  }
+
+  open(): void {
+    let socket: Socket;
+    try {
+      socket = this.#socket = new this.WebSocket(this.url);
+    } catch (error) {
+      return this.#fail("unreachable", `no connection to ${this.url}: ${error}`);
+    }
+    socket.binaryType = "arraybuffer";
+    const isCurrent = () => socket === this.#socket;
+    socket.addEventListener("open", () => isCurrent() && socket.send(encodeFrame(this.hello)));
+    socket.addEventListener("message", ({ data }) => isCurrent() && this.#take(data));
+    socket.addEventListener("close", () => isCurrent() && this.#retry());
+    socket.addEventListener("error", () => isCurrent() && this.#retry());
+    this.#after(SILENCE_MS, () => this.#retry());
+  }
+
+  close(): void {
+    const socket = this.#socket;
+    clearTimeout(this.#timer);
+    this.#socket = undefined;
+    this.isUp = false;
+    socket?.close();
+  }
+
+  #after(ms: number, act: () => void): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(act, ms);
+  }
+
+  #fail(reason: string, message: string): void {
+    this.close();
+    this.listener.failed(new ClientError(reason, message));
+  }
+
+  #retry(isPrompt = false): void {
+    const wasUp = this.isUp;
+    this.close();
+    if (wasUp) this.#downSince = performance.now();
+    if (this.#downSince === undefined || performance.now() - this.#downSince > this.reconnectMs) {
+      return this.#fail("unreachable", `no connection to ${this.url}`);
+    }
+    this.#after(isPrompt ? 0 : this.#pause, () => this.open());
+    // Spread out, so that a restarted server isn't met by all its clients at once.
+    if (!isPrompt) this.#pause = Math.min(LONGEST_RETRY_MS, this.#pause * (1.5 + Math.random()));
+    if (wasUp) this.listener.lost();
+  }
+
+  #take(data: unknown): void {
+    this.#after(SILENCE_MS, () => this.#retry());
+    if (typeof data === "string") return;
+    let frame: ServerFrame;
+    try {
+      frame = decodeFrame(data as ArrayBuffer);
+    } catch {
+      return this.#fail("bad_server", `${this.url} sent what is no frame`);
+    }
+    if (frame.t === "error" && FINAL_REASONS.includes(frame.reason)) {
+      return this.#fail(frame.reason, frame.message);
+    }
+    if (frame.t === "redirect") {
+      if (!/^wss?:\/\//.test(frame.url)) {
+        return this.#fail("bad_server", `${this.url} redirected to what is no websocket`);
+      }
+      this.url = frame.url;
+      this.#downSince ??= performance.now();
+      this.#retry(++this.#redirects <= PROMPT_REDIRECTS);
+    } else if (frame.t === "error" && frame.reason === "restarting") {
+      this.#downSince ??= performance.now();
+    } else if (frame.t === "snapshot") {
+      this.isUp = true;
+      this.#pause = FIRST_RETRY_MS;
+      this.#redirects = 0;
+    } else if (frame.t === "end") {
+      this.close();
+    }
+    this.listener.frame(frame);
+  }
+}

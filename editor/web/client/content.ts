@@ -1,0 +1,66 @@
+/** What a seat's token can fetch: the descriptions, and the map. */
+
+import type { Point } from "./records";
+
+export interface Description {
+  name: string;
+  text: string;
+  icon: string;
+}
+
+/** A figure for each rank from 1; null where it depends on more than the rank. */
+export type ByRank = (number | null)[];
+
+export interface SkillDescription extends Description {
+  aim: "none" | "unit" | "point" | "direction";
+  ranks: number;
+  rank_levels: number[];
+  /** Null if there is no limit. */
+  range: ByRank | null;
+  cooldown_ms: ByRank;
+  cost: Record<string, ByRank>;
+}
+
+export interface BuffDescription extends Description {
+  harmful: boolean;
+  hidden: boolean;
+}
+
+export interface UnitDescription extends Description {
+  tags: string[];
+  radius: number;
+  sight: number;
+  skills: Record<string, string>;
+}
+
+export interface Paint {
+  look: string;
+  points: Point[];
+  width: number;
+}
+
+export interface Level {
+  id: string;
+  describe: Description;
+  tick_rate: number;
+  fog: boolean;
+  seats: { unit: number; team: number }[];
+  heroes: string[];
+  bounds: [low: Point, high: Point];
+  walls: Point[][];
+  brush: Point[][];
+  paint: Paint[];
+  keys: { key: string; name: string; hotkey: string }[];
+  experience: number[];
+  items: Record<string, { cost: number; describe: BuffDescription }>;
+  item_slots: number;
+  shops: { team: number; at: Point; radius: number; points: Point[] | null }[];
+}
+
+export interface Content {
+  pack: string;
+  level: Level;
+  units: Record<string, UnitDescription>;
+  skills: Record<string, SkillDescription>;
+  buffs: Record<string, BuffDescription>;
+}

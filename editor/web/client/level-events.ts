@@ -1,0 +1,46 @@
+import type { Point } from "./records";
+
+/** The `state` of each built-in level event, by its `type`. */
+export interface LevelEventStates {
+  poison_circle: {
+    phase: number;
+    center: Point;
+    radius: number;
+    next_center: Point;
+    next_radius: number;
+    shrinks: number;
+    ends: number;
+  };
+  qte: {
+    key: string;
+    presses: number;
+    need: "all" | "any";
+    units: number[];
+    counts: number[];
+    ends: number;
+  };
+  gather: {
+    at: Point;
+    radius: number;
+    inside: number[];
+    outside: number[];
+    completes: number | null;
+    ends: number | null;
+  };
+  capture_point: {
+    at: Point;
+    radius: number;
+    team: number | null;
+    progress: number;
+    since: number;
+    rate: number;
+    needed: number;
+    contested: boolean;
+  };
+  escort: { unit: number; route: Point[]; reached: number; radius: number; moving: boolean };
+  checkpoint: { at: Point; fallen: number[]; revives: number[] };
+  close_gate: { region: string; points: Point[] };
+  objective: { text: string; progress: number | null; goal: number | null };
+  countdown: { text: string; ends: number };
+  dialogue: { speaker: string; text: string; ends: number };
+}

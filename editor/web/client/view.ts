@@ -1,0 +1,178 @@
+/** A match as one client knows it: the last snapshot, with every frame since. */
+
+import type { SnapshotFrame, TickFrame } from "./frames";
+import type { LevelEventStates } from "./level-events";
+import { type Motion, positionOf } from "./motion";
+import { isEvent, readRecord } from "./records";
+import type { EventRecord, Point, Shape, Skill, StateRecord, Tables } from "./records";
+
+export interface Buff {
+  buff: string;
+  stacks: number;
+  source: number | null;
+  expires: number | null;
+}
+
+export class Entity {
+  shape: Shape | null = null;
+  motion: Motion = { kind: "rest", start: 0, points: [], speed: 0, target: null };
+  form = "";
+  level = 0;
+  health = 0;
+  max_health = 0;
+  shield = 0;
+  alive = true;
+  states: string[] = [];
+  items: string[] = [];
+  resources: Record<string, [amount: number, maximum: number]> = {};
+  /** By instance. */
+  buffs = new Map<number, Buff>();
+  /** By slot. From here on, only its player and spectators are told. */
+  skills: Record<string, Skill> = {};
+  skill_points = 0;
+  gold = 0;
+  experience = 0;
+  stats: Record<string, number> = {};
+
+  constructor(
+    readonly type: "unit" | "projectile" | "collider",
+    readonly id: number,
+    readonly kind: string,
+    public team: number,
+    public owner: number | null,
+    public radius: number,
+  ) {}
+}
+
+type Flat<R> = R extends EventRecord ? { event: R["record"] } & R["fields"] : never;
+
+export type ViewEvent = { tick: number } & (
+  | Flat<EventRecord>
+  | { event: "snapshot" }
+  | { event: "appeared"; entity: Entity }
+  | { event: "disappeared"; entity: Entity; hidden: boolean }
+  | { event: "blink"; unit: number; from: Point; to: Point }
+);
+export type EventOf<Name extends ViewEvent["event"]> = Extract<ViewEvent, { event: Name }>;
+
+export class View {
+  tick = -1;
+  tick_rate = 1;
+  level = "";
+  state: "running" | "paused" | "waiting" = "running";
+  you: number | null = null;
+  team: number | null = null;
+  /** The last order that the match has taken. */
+  seq = -1;
+  entities = new Map<number, Entity>();
+  /** Those that the last frame removed, which its events may still name. */
+  departed = new Map<number, Entity>();
+  seats = new Map<number, EventOf<"seat_changed">>();
+  level_events = new Map<number, EventOf<"level_event">>();
+  #tables?: Tables;
+
+  get hero(): Entity | undefined {
+    return this.entities.get(this.you ?? 0);
+  }
+
+  units(): Entity[] {
+    return [...this.entities.values()].filter((entity) => entity.type === "unit");
+  }
+
+  find(id: number | null): Entity | undefined {
+    return this.entities.get(id ?? 0) ?? this.departed.get(id ?? 0);
+  }
+
+  /** Where it is on that tick, by default the last one heard of. */
+  position(entity: Entity, tick = this.tick): Point {
+    const leader = entity.motion.kind === "follow" ? this.find(entity.motion.target) : undefined;
+    return positionOf((leader ?? entity).motion, tick, this.tick_rate);
+  }
+
+  /** The states of the running level events of one type, oldest first. */
+  running<Type extends keyof LevelEventStates>(type: Type): LevelEventStates[Type][] {
+    const events = [...this.level_events.values()].filter((event) => event.type === type);
+    return events.map((event) => event.state as LevelEventStates[Type]);
+  }
+
+  /** Takes in a frame, and gives its events. */
+  apply(frame: SnapshotFrame | TickFrame): ViewEvent[] {
+    if (frame.t === "snapshot") this.#startOver(frame);
+    if (!this.#tables) throw new Error("a tick frame came before any snapshot");
+    this.tick = frame.tick;
+    this.state = (frame.t === "tick" && frame.state) || "running";
+    this.seq = frame.seq ?? this.seq;
+    this.departed.clear();
+    const events: ViewEvent[] = [];
+    for (const row of frame.r ?? []) {
+      const read = readRecord(row, this.#tables);
+      if (read && isEvent(read)) {
+        const event = { event: read.record, tick: this.tick, ...read.fields } as ViewEvent;
+        this.#note(event);
+        events.push(event);
+      } else if (read) {
+        this.#change(read, events);
+      }
+    }
+    if (frame.t === "tick") return events;
+    // What a snapshot lists has not just happened; but the cues that are on must be started.
+    return [{ event: "snapshot", tick: this.tick }, ...events.filter((e) => e.event === "cue")];
+  }
+
+  #startOver({ names, stats, resources, tick_rate, level, you, team }: SnapshotFrame): void {
+    this.#tables = { names, stats, resources };
+    Object.assign(this, { tick_rate, level, you, team });
+    this.entities.clear();
+    this.seats.clear();
+    this.level_events.clear();
+  }
+
+  #change({ record, fields }: StateRecord, events: ViewEvent[]): void {
+    const { tick } = this;
+    if (record === "unit" || record === "projectile" || record === "collider") {
+      const { id, kind, team, owner, radius, ...shape } = fields;
+      const entity = new Entity(record, id, kind, team, owner, radius);
+      if (record === "collider") entity.shape = shape as Shape;
+      this.entities.set(id, entity);
+      events.push({ event: "appeared", tick, entity });
+      return;
+    }
+    if (record === "buff") return this.#note({ event: "buff_added", tick, ...fields });
+    const entity = this.entities.get(fields.id);
+    if (!entity) return;
+    if (record === "remove") {
+      this.entities.delete(entity.id);
+      this.departed.set(entity.id, entity);
+      events.push({ event: "disappeared", tick, entity, hidden: fields.hidden });
+    } else if (record === "motion") {
+      const { kind, points, speed, target } = fields;
+      if (kind === "blink") {
+        const from = this.position(entity);
+        events.push({ event: "blink", tick, unit: entity.id, from, to: points[0]! });
+      }
+      entity.motion = { kind, start: tick, points, speed, target };
+    } else if (record === "health") {
+      Object.assign(entity, { health: fields.health, shield: fields.shield, alive: !fields.dead });
+    } else if (record === "skills") {
+      entity.skill_points = fields.skill_points;
+      entity.skills = Object.fromEntries(fields.skills.map((skill) => [skill.slot, skill]));
+    } else {
+      Object.assign(entity, fields);
+    }
+  }
+
+  /** Some events also change the view. */
+  #note(event: ViewEvent): void {
+    if (event.event === "seat_changed") this.seats.set(event.unit, event);
+    else if (event.event === "level_event") this.level_events.set(event.id, event);
+    else if (event.event === "level_event_ended") this.level_events.delete(event.id);
+    else if ("instance" in event) {
+      const buffs = this.entities.get(event.unit ?? 0)?.buffs;
+      if (event.event === "buff_removed") buffs?.delete(event.instance);
+      else if (event.event === "buff_added" || buffs?.has(event.instance)) {
+        const { buff, stacks, source, expires } = event;
+        buffs?.set(event.instance, { buff, stacks, source, expires });
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { Level, Point } from "../../../client";
+
+const NEAREST = 1.2;
+/** Pixels a centimetre at which a fight is easy to read. */
+const FIGHT = 0.48;
+
+/** Maps the world, whose y points north, to CSS pixels. */
+export class Camera {
+  x = 0;
+  y = 0;
+  scale = FIGHT;
+  width = 0;
+  height = 0;
+  /** The unit that it keeps in the middle. Panning lets go of it. */
+  follows: number | null = null;
+  /** False until the stage, or its owner, has first pointed it somewhere. */
+  isAimed = false;
+  bounds: Level["bounds"] = [
+    [0, 0],
+    [0, 0],
+  ];
+
+  resize(width: number, height: number): void {
+    this.width = width;
+    this.height = height;
+  }
+
+  toScreen([x, y]: Point): Point {
+    const { scale } = this;
+    return [this.width / 2 + (x - this.x) * scale, this.height / 2 - (y - this.y) * scale];
+  }
+
+  toWorld([x, y]: Point): Point {
+    const { scale } = this;
+    return [this.x + (x - this.width / 2) / scale, this.y - (y - this.height / 2) / scale];
+  }
+
+  /** `margin` is in pixels. */
+  shows([x, y]: Point, margin = 0): boolean {
+    const { scale } = this;
+    return (
+      Math.abs(x - this.x) * scale < this.width / 2 + margin &&
+      Math.abs(y - this.y) * scale < this.height / 2 + margin
+    );
+  }
+
+  lookAt([x, y]: Point): void {
+    const [low, high] = this.bounds;
+    this.x = Math.min(high[0], Math.max(low[0], x));
+    this.y = Math.min(high[1], Math.max(low[1], y));
+  }
+
+  /** Part of the way there, so that a blink is no jolt. */
+  glideTo([x, y]: Point, seconds: number): void {
+    const isThere = Math.hypot(x - this.x, y - this.y) * this.scale < 0.5;
+    const part = isThere ? 1 : 1 - Math.exp(-seconds * 10);
+    this.lookAt([this.x + (x - this.x) * part, this.y + (y - this.y) * part]);
+  }
+
+  follow(unit: number | null): void {
+    this.follows = unit;
+  }
+
+  /** Moves the picture by so many pixels. */
+  pan(right: number, down: number): void {
+    this.follows = null;
+    this.lookAt([this.x - right / this.scale, this.y + down / this.scale]);
+  }
+
+  /** Keeps the place under `pixel` where it is, unless it follows a unit. */
+  zoom(factor: number, pixel: Point = [this.width / 2, this.height / 2]): void {
+    const before = this.toWorld(pixel);
+    const farthest = Math.min(FIGHT / 2, this.#fitting(...this.bounds) * 0.9);
+    this.scale = Math.min(NEAREST, Math.max(farthest, this.scale * factor));
+    const after = this.toWorld(pixel);
+    if (this.follows === null) {
+      this.lookAt([this.x + before[0] - after[0], this.y + before[1] - after[1]]);
+    }
+  }
+
+  /** Shows all these places, from no nearer than a fight needs. */
+  frame(places: Point[]): void {
+    const [xs, ys] = [places.map(([x]) => x), places.map(([, y]) => y)];
+    const low: Point = [Math.min(...xs) - 400, Math.min(...ys) - 400];
+    const high: Point = [Math.max(...xs) + 400, Math.max(...ys) + 400];
+    this.scale = Math.min(FIGHT, this.#fitting(low, high));
+    this.lookAt([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2]);
+    this.isAimed = true;
+  }
+
+  #fitting(low: Point, high: Point): number {
+    return Math.min(this.width / (high[0] - low[0]), this.height / (high[1] - low[1]));
+  }
+}

@@ -1,0 +1,145 @@
+/** Colliders, projectiles, and the short-lived marks of events. */
+
+import type { Entity, Point } from "../../../client";
+import { hashOf, isNotable, schoolColour, teamColour, tint, words } from "./looks";
+import { around, circle, fill, label, noise, type Pen, stroke, trace, TURN } from "./pen";
+import type { Happening } from "./scene";
+
+const AFTERGLOW_S = 0.45;
+const MARK_S = 0.6;
+export const EFFECT_S = 1;
+
+function traceShape({ ctx, camera }: Pen, { shape, radius }: Entity, place: Point): void {
+  const [x, y] = camera.toScreen(place);
+  const [fx = 1, fy = 0] = shape!.facing;
+  if (shape!.corners.length) {
+    const turned = ([a, b]: Point) =>
+      camera.toScreen([place[0] + a * fx - b * fy, place[1] + a * fy + b * fx]);
+    return trace(ctx, shape!.corners.map(turned));
+  }
+  if (shape!.shape === "sector") {
+    const [middle, half] = [-Math.atan2(fy, fx), (shape!.angle_deg * TURN) / 720];
+    trace(ctx, [[x, y]], false);
+    ctx.arc(x, y, radius * camera.scale, middle - half, middle + half);
+    return ctx.closePath();
+  }
+  circle(ctx, [x, y], radius * camera.scale);
+  if (shape!.shape === "ring") {
+    const inner = shape!.inner_radius * camera.scale;
+    ctx.moveTo(x + inner, y);
+    ctx.arc(x, y, inner, 0, TURN, true);
+  }
+}
+
+function ageOf({ tick, view }: Pen, { event }: Happening): number {
+  return (tick - event.tick) / view.tick_rate;
+}
+
+/** A collider that has ended glows on, or that of a single blow would never be seen. */
+export function drawColliders(pen: Pen, recent: Happening[]): void {
+  const { ctx, view, camera, tick } = pen;
+  const draw = (collider: Entity, place: Point, body: number, edge: number) => {
+    if (!camera.shows(place, collider.radius * camera.scale + 50)) return;
+    traceShape(pen, collider, place);
+    fill(ctx, tint(collider.kind, 62, 85), body);
+    stroke(ctx, teamColour(collider.team), 7, edge * 0.2);
+    stroke(ctx, teamColour(collider.team), 2, edge);
+  };
+  for (const entity of view.entities.values()) {
+    if (entity.shape) draw(entity, view.position(entity, tick), 0.18, 0.85);
+  }
+  for (const each of recent) {
+    const left = 1 - ageOf(pen, each) / AFTERGLOW_S;
+    const { event } = each;
+    if (event.event === "disappeared" && event.entity.shape && !event.hidden && left > 0) {
+      draw(event.entity, each.at!, 0.32 * left, left);
+    }
+  }
+}
+
+export function drawProjectiles({ ctx, view, camera, tick }: Pen): void {
+  for (const entity of view.entities.values()) {
+    if (entity.type !== "projectile") continue;
+    const place = view.position(entity, tick);
+    if (!camera.shows(place, 100)) continue;
+    const [x, y] = camera.toScreen(place);
+    const [[ax, ay], [bx, by]] = [entity.motion.points[0]!, entity.motion.points.at(-1)!];
+    const heading = Math.atan2(by - ay, bx - ax);
+    const radius = Math.max(2, Math.max(9, entity.radius * 0.6) * camera.scale);
+    const tail = around([x, y], heading, -Math.min(radius * 6, 130 * camera.scale + radius));
+    const side = (by: number) => around([x, y], heading + (by * TURN) / 4, radius);
+    const colour = teamColour(entity.team);
+    trace(ctx, [side(1), tail, side(-1)]);
+    fill(ctx, colour, 0.45);
+    circle(ctx, [x, y], radius * 1.7);
+    fill(ctx, colour, 0.25);
+    circle(ctx, [x, y], radius);
+    fill(ctx, tint(entity.kind, 85, 90));
+  }
+}
+
+function sparks(pen: Pen, at: Point, seed: number, reach: number, part: number, colour: string) {
+  const { ctx } = pen;
+  ctx.beginPath();
+  for (let spark = 0; spark < 7; spark++) {
+    const angle = ((spark + noise(seed, spark)) * TURN) / 7;
+    const far = reach * (0.7 + 0.5 * noise(spark, seed)) * Math.sqrt(0.15 + part);
+    ctx.moveTo(...around(at, angle, far * 0.7));
+    ctx.lineTo(...around(at, angle, far));
+  }
+  stroke(ctx, colour, 2, 1 - part);
+}
+
+function drawMark(pen: Pen, happening: Happening, part: number): void {
+  const { ctx, camera, content, view } = pen;
+  const { event, subject } = happening;
+  const at = camera.toScreen(happening.at!);
+  const radius = Math.max(30, subject?.radius ?? 60) * camera.scale;
+  const ripple = (where: Point, colour: string, growth: number) => {
+    circle(ctx, where, radius * (1 + growth * Math.sqrt(part)));
+    stroke(ctx, colour, 1 + 3 * (1 - part), 0.8 * (1 - part));
+  };
+  if (event.event === "damage" && part < 0.5) {
+    const seed = event.tick * 31 + happening.index;
+    sparks(pen, at, seed, radius * 1.7, part * 2, schoolColour(event.school));
+  } else if (event.event === "skill_cast") ripple(at, tint(event.skill, 70), 0.9);
+  else if (event.event === "cast_interrupted") ripple(at, "#ff6257", -0.6);
+  else if (event.event === "level_up" || event.event === "unit_revived") ripple(at, "#f2c15b", 1.6);
+  else if (event.event === "unit_died" && subject) {
+    circle(ctx, at, radius * (1 - part));
+    fill(ctx, teamColour(subject.team), 0.6 * (1 - part));
+    ripple(at, teamColour(subject.team), isNotable(content, view, subject) ? 2 : 0.6);
+  } else if (event.event === "blink") {
+    trace(ctx, [camera.toScreen(event.from), camera.toScreen(event.to)], false);
+    stroke(ctx, "#bfe3ff", 2, 0.5 * (1 - part), 5);
+    ripple(camera.toScreen(event.from), "#bfe3ff", -0.9);
+    ripple(at, "#bfe3ff", 0.8);
+  } else if (event.event === "cue" && event.state === "once") {
+    const colour = tint(event.name, 72, 90);
+    if (event.kind === "effect") sparks(pen, at, hashOf(event.name), radius * 3, part, colour);
+    else ripple(at, colour, event.kind === "sound" ? 1.8 : 0.4);
+  }
+}
+
+/** Casts are named under their caster; with `namesCues`, so are cues. */
+export function drawMarks(pen: Pen, recent: Happening[], namesCues: boolean): void {
+  const { ctx, camera, content, view, tick } = pen;
+  const lines = new Map<Entity | undefined, number>();
+  for (const each of recent) {
+    const { event, subject, at } = each;
+    const age = ageOf(pen, each);
+    if (!at || !camera.shows(at, 100) || age > EFFECT_S) continue;
+    if (age < MARK_S) drawMark(pen, each, age / MARK_S);
+    const isCast = event.event === "skill_cast";
+    const isCue = namesCues && event.event === "cue" && event.state !== "off";
+    if (!(isCast || isCue) || camera.scale < 0.2) continue;
+    const text = isCast ? (content.skills[event.skill]?.name ?? event.skill) : words(event.name);
+    const line = lines.get(subject) ?? 0;
+    lines.set(subject, line + 1);
+    const [x, y] = camera.toScreen(subject ? view.position(subject, tick) : at);
+    const below = y + (subject?.radius ?? 0) * camera.scale + 17 + line * 14;
+    ctx.globalAlpha = Math.min(1, 4 * (1 - age / EFFECT_S));
+    label(ctx, text, [x, below], isCast ? 12 : 10, isCast ? "#ffe9b0" : "#a9c7e8");
+    ctx.globalAlpha = 1;
+  }
+}

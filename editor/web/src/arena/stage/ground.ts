@@ -1,0 +1,181 @@
+/** What never changes: the ground, its paint, brush and walls. */
+
+import type { Level, Point } from "../../../client";
+import { Camera } from "./camera";
+import { teamColour } from "./looks";
+import { circle, contains, fill, newCanvas, noise, stroke, trace, TURN } from "./pen";
+
+export const VOID = "#0b0f13";
+const GRASS = "#22352c";
+const WALL_HEIGHT = 55;
+const LOOKS: Record<string, [body: string, edge: string]> = {
+  road: ["#4a4636", "#353d30"],
+  water: ["#1f4558", "#223d41"],
+  stone: ["#383c47", "#2b3136"],
+};
+const TILE = 256;
+const KEPT_TILES = 200;
+
+type Context = CanvasRenderingContext2D;
+
+/** Calls `draw` for a jittered spot in each cell of a grid, as far as the camera shows it. */
+function scatter(camera: Camera, cell: number, draw: (at: Point, chance: number) => void): void {
+  if (cell * camera.scale < 7) return;
+  const [left, top] = camera.toWorld([0, 0]);
+  const [right, bottom] = camera.toWorld([camera.width, camera.height]);
+  for (let row = Math.ceil(top / cell) + 2; row >= bottom / cell - 3; row--) {
+    for (let column = Math.floor(left / cell) - 2; column <= right / cell + 2; column++) {
+      const at: Point = [
+        (column + noise(column, row, cell)) * cell,
+        (row + noise(column, row, cell + 1)) * cell,
+      ];
+      draw(at, noise(column, row, cell + 2));
+    }
+  }
+}
+
+function drawFloor(ctx: Context, camera: Camera, level: Level): void {
+  const { scale } = camera;
+  const onScreen = (points: Point[]) => points.map((point) => camera.toScreen(point));
+  ctx.fillStyle = GRASS;
+  ctx.fillRect(0, 0, camera.width, camera.height);
+  for (const { look, points, width } of level.paint) {
+    const [body, edge] = LOOKS[look] ?? LOOKS.stone!;
+    trace(ctx, onScreen(points), width === 0);
+    stroke(ctx, edge, (width + 130) * scale, 0.75);
+    if (width === 0) fill(ctx, body);
+    else stroke(ctx, body, width * scale);
+  }
+  scatter(camera, 420, (at, chance) => {
+    const [x, y] = camera.toScreen(at);
+    const radius = (260 + 300 * chance) * scale;
+    const shade = chance < 0.5 ? "0 0 0" : "170 200 140";
+    const glow = ctx.createRadialGradient(x, y, 0, x, y, radius);
+    glow.addColorStop(0, `rgb(${shade} / ${chance < 0.5 ? 0.13 : 0.05})`);
+    glow.addColorStop(1, `rgb(${shade} / 0)`);
+    circle(ctx, [x, y], radius);
+    fill(ctx, glow);
+  });
+  scatter(camera, 110, (at, chance) => {
+    const [x, y] = camera.toScreen(at);
+    ctx.beginPath();
+    ctx.ellipse(x, y, (4 + 9 * chance) * scale, (3 + 5 * chance) * scale, 0, 0, TURN);
+    fill(ctx, chance > 0.6 ? "#000000" : "#d5e6c0", chance > 0.6 ? 0.12 : 0.08);
+  });
+  for (const { team, at, radius, points } of level.shops) {
+    if (points) trace(ctx, onScreen(points));
+    else circle(ctx, camera.toScreen(at), radius * scale);
+    fill(ctx, teamColour(team), 0.12);
+    stroke(ctx, teamColour(team), Math.max(1, 6 * scale), 0.45);
+  }
+}
+
+function drawBrush(ctx: Context, camera: Camera, level: Level): void {
+  const { scale } = camera;
+  for (const brush of level.brush) {
+    trace(
+      ctx,
+      brush.map((point) => camera.toScreen(point)),
+    );
+    stroke(ctx, "#173d26", 40 * scale);
+    fill(ctx, "#1d5230");
+  }
+  scatter(camera, 42, (at, chance) => {
+    if (!level.brush.some((brush) => contains(brush, at))) return;
+    const [x, y] = camera.toScreen(at);
+    ctx.beginPath();
+    for (const lean of [-1, 0.1, 1]) {
+      ctx.moveTo(x - 7 * scale, y);
+      ctx.lineTo(x + (lean * 22 + chance * 10) * scale, y - (56 - 16 * Math.abs(lean)) * scale);
+      ctx.lineTo(x + 7 * scale, y);
+    }
+    fill(ctx, `hsl(${118 + 24 * chance} 42% ${25 + 14 * chance}%)`);
+  });
+}
+
+function drawWalls(ctx: Context, camera: Camera, level: Level): void {
+  const { scale } = camera;
+  const raised = (wall: Point[], by: number) => wall.map(([x, y]) => camera.toScreen([x, y + by]));
+  for (const wall of level.walls) {
+    trace(ctx, raised(wall, -14));
+    for (const width of [110, 70, 35]) stroke(ctx, "#000000", width * scale, 0.12);
+  }
+  for (const wall of level.walls) {
+    for (let height = 0; height < WALL_HEIGHT; height += 5) {
+      trace(ctx, raised(wall, height));
+      fill(ctx, `hsl(212 18% ${9 + height / 7}%)`);
+    }
+    trace(ctx, raised(wall, WALL_HEIGHT));
+    fill(ctx, "#36424d");
+    stroke(ctx, "#55646f", Math.max(1, 5 * scale));
+  }
+  ctx.save();
+  ctx.beginPath();
+  for (const wall of level.walls) {
+    raised(wall, WALL_HEIGHT).forEach(([x, y], at) => (at ? ctx.lineTo(x, y) : ctx.moveTo(x, y)));
+  }
+  ctx.clip();
+  scatter(camera, 150, (at, chance) => {
+    const [x, y] = camera.toScreen(at);
+    const corner = (n: number): Point => {
+      const reach = (45 + 65 * noise(n, chance * 1e6)) * scale;
+      return [x + Math.cos((n * TURN) / 5) * reach, y + Math.sin((n * TURN) / 5) * reach * 0.8];
+    };
+    trace(ctx, [0, 1, 2, 3, 4].map(corner));
+    fill(ctx, chance > 0.5 ? "#ffffff" : "#000000", chance > 0.5 ? 0.035 : 0.09);
+  });
+  ctx.restore();
+}
+
+export function drawGround(ctx: Context, camera: Camera, level: Level): void {
+  const [left, bottom] = camera.toScreen(level.bounds[0]);
+  const [right, top] = camera.toScreen(level.bounds[1]);
+  ctx.lineJoin = ctx.lineCap = "round";
+  ctx.fillStyle = VOID;
+  ctx.fillRect(0, 0, camera.width, camera.height);
+  ctx.beginPath();
+  ctx.rect(left, top, right - left, bottom - top);
+  stroke(ctx, "#1b232b", 90 * camera.scale);
+  stroke(ctx, "#46545f", Math.max(2, 16 * camera.scale));
+  ctx.save();
+  ctx.clip();
+  drawFloor(ctx, camera, level);
+  drawBrush(ctx, camera, level);
+  drawWalls(ctx, camera, level);
+  ctx.restore();
+}
+
+/** The ground in tiles, each drawn once for a zoom. */
+export class Ground {
+  #tiles = new Map<string, HTMLCanvasElement>();
+  #scale = 0;
+
+  constructor(readonly level: Level) {}
+
+  /** `ctx` must be in device pixels, of which `density` make a CSS pixel. */
+  draw(ctx: Context, camera: Camera, density: number): void {
+    const scale = camera.scale * density;
+    if (scale !== this.#scale || this.#tiles.size > KEPT_TILES * density) this.#tiles.clear();
+    this.#scale = scale;
+    // On whole pixels, so that tiles are copied and meet without a seam.
+    const [left, top] = camera.toScreen([0, 0]).map((part) => Math.round(part * density)) as Point;
+    for (let row = Math.floor(-top / TILE); top + row * TILE < ctx.canvas.height; row++) {
+      for (let at = Math.floor(-left / TILE); left + at * TILE < ctx.canvas.width; at++) {
+        ctx.drawImage(this.#tile(at, row), left + at * TILE, top + row * TILE);
+      }
+    }
+  }
+
+  #tile(column: number, row: number): HTMLCanvasElement {
+    let tile = this.#tiles.get(`${column} ${row}`);
+    if (!tile) {
+      const scale = this.#scale;
+      const [x, y] = [((column + 0.5) * TILE) / scale, (-(row + 0.5) * TILE) / scale];
+      const ctx = newCanvas(TILE, TILE);
+      const camera = Object.assign(new Camera(), { x, y, scale, width: TILE, height: TILE });
+      drawGround(ctx, camera, this.level);
+      this.#tiles.set(`${column} ${row}`, (tile = ctx.canvas));
+    }
+    return tile;
+  }
+}

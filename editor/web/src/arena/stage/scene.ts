@@ -1,0 +1,128 @@
+/** A view, and what must be remembered of its events to draw it. */
+
+import { View } from "../../../client";
+import type { Entity, EventOf, Point, SnapshotFrame, TickFrame, ViewEvent } from "../../../client";
+
+/** An event, with those it names as they were then: they may be gone when it is drawn. */
+export interface Happening<Event extends ViewEvent = ViewEvent> {
+  key: number;
+  event: Event;
+  /** Among its tick's events of the same name, from 0. */
+  index: number;
+  subject?: Entity;
+  other?: Entity;
+  at?: Point;
+  otherAt?: Point;
+}
+
+export interface Hit {
+  tick: number;
+  /** Among that tick's damage events, from 0. */
+  index: number;
+  event: EventOf<"damage">;
+}
+
+export function hitOf({ event, index }: Happening): Hit | undefined {
+  return event.event === "damage" ? { tick: event.tick, index, event } : undefined;
+}
+
+const KEPT = 4000;
+
+function otherOf(event: ViewEvent): number | null {
+  if ("target" in event) return event.target;
+  if ("killer" in event) return event.killer;
+  return "source" in event ? event.source : null;
+}
+
+export class Scene {
+  /** Oldest first. */
+  happenings: Happening[] = [];
+  /** Rises with each frame. */
+  version = 0;
+  /** The cues that are on, by unit. */
+  readonly cues = new Map<number, EventOf<"cue">[]>();
+  /** The last cast or swing of each unit. */
+  readonly deeds = new Map<number, Happening>();
+  #headings = new WeakMap<Entity, number>();
+  #keys = 0;
+
+  constructor(readonly view = new View()) {}
+
+  /** The scene after a snapshot and the tick frames that follow it. */
+  static of(frames: Iterable<SnapshotFrame | TickFrame>): Scene {
+    const scene = new Scene();
+    for (const frame of frames) scene.apply(frame);
+    return scene;
+  }
+
+  /** A snapshot of an earlier tick goes back in time, and forgets what came after it. */
+  apply(frame: SnapshotFrame | TickFrame): void {
+    this.note(this.view.apply(frame));
+  }
+
+  /** For a view that another keeps up: call it with each frame's events, before the next frame. */
+  note(events: ViewEvent[]): void {
+    const { view } = this;
+    const counts = new Map<string, number>();
+    this.version++;
+    for (const event of events) {
+      const index = counts.get(event.event) ?? 0;
+      counts.set(event.event, index + 1);
+      const subject =
+        "entity" in event ? event.entity : "unit" in event ? view.find(event.unit) : undefined;
+      const other = view.find(otherOf(event));
+      const at = ("at" in event && event.at) || (subject && view.position(subject));
+      const otherAt = ("toward" in event && event.toward) || (other && view.position(other));
+      this.#remember({ key: this.#keys++, event, index, subject, other, at, otherAt });
+    }
+    if (this.happenings.length > 2 * KEPT) this.happenings = this.happenings.slice(-KEPT);
+  }
+
+  #remember(happening: Happening): void {
+    const { event } = happening;
+    if (event.event === "snapshot") {
+      this.happenings = this.happenings.filter((each) => each.event.tick <= event.tick);
+      this.cues.clear();
+      this.deeds.clear();
+      return;
+    }
+    if (event.event === "disappeared") {
+      this.cues.delete(event.entity.id);
+      this.deeds.delete(event.entity.id);
+    } else if (event.event === "cue" && event.unit !== null && event.state !== "once") {
+      const others = (this.cues.get(event.unit) ?? []).filter((cue) => cue.name !== event.name);
+      if (!this.view.entities.has(event.unit)) return;
+      this.cues.set(event.unit, event.state === "on" ? [...others, event] : others);
+    } else if (event.event === "attack" || event.event === "skill_cast") {
+      if (this.view.entities.has(event.unit ?? 0)) this.deeds.set(event.unit!, happening);
+    }
+    this.happenings.push(happening);
+  }
+
+  /** Those of the last `seconds` up to `tick`, oldest first. */
+  recent(tick: number, seconds: number): Happening[] {
+    const all = this.happenings;
+    const from = tick - seconds * this.view.tick_rate;
+    const end = all.findLastIndex((each) => each.event.tick <= tick) + 1;
+    let start = end;
+    while (start > 0 && all[start - 1]!.event.tick > from) start--;
+    return all.slice(start, end);
+  }
+
+  /** In radians. The wire has none: it is along its way, or toward what it last struck at. */
+  heading(entity: Entity, tick: number): number {
+    const { view } = this;
+    const [x, y] = view.position(entity, tick);
+    const deed = this.deeds.get(entity.id);
+    const isCarried = entity.motion.kind === "knock";
+    let toward: Point | undefined = isCarried ? [x, y] : view.position(entity, tick + 1);
+    if (toward[0] === x && toward[1] === y) {
+      // The rest that begins a swing comes on the same tick as the swing.
+      toward = deed && deed.event.tick >= entity.motion.start ? deed.otherAt : undefined;
+    }
+    if (toward && (toward[0] !== x || toward[1] !== y)) {
+      this.#headings.set(entity, Math.atan2(toward[1] - y, toward[0] - x));
+    }
+    return this.#headings.get(entity) ?? Math.atan2(-y, -x);
+  }
+}
