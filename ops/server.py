@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import contextlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -25,6 +24,10 @@ from ops.recording.store import Store
 from ops.results.keeper import Results
 from ops.settings import Settings
 from ops.tls import Certificate, TlsError
+from ops.transfer.drain import Drain
+from ops.transfer.metrics import TransferMetrics
+from ops.transfer.routes import TransferRoutes
+from ops.transfer.transfers import Transfers
 from sim import Pack
 
 if TYPE_CHECKING:
@@ -50,8 +53,14 @@ def demo_level(pack: Pack) -> str:
     return max(pack.levels.values(), key=lambda level: len(level.seats)).id
 
 
+def mark_as_demo(room: Room) -> None:
+    room.is_demo = True
+
+
 class Server:
     """Make it, and use it, on a running event loop."""
+
+    results_kind = Results  # a worker leaves them to its front
 
     def __init__(
         self,
@@ -62,11 +71,12 @@ class Server:
     ) -> None:
         """Without the pack's bundle, its matches are not recorded."""
         self._settings = settings
+        self.pack_path = settings.pack
         self._bundle = bundle
         self._store: Store | None = None
+        self._transfers: Transfers | None = None
         self._watcher: PackWatcher | None = None
         self._demo_level = demo_level(pack) if settings.demo else None
-        self._demo: Room | None = None
         tls_files = (settings.tls_cert, settings.tls_key)
         try:
             self._certificate = Certificate(*tls_files) if any(tls_files) else None
@@ -83,7 +93,7 @@ class Server:
         self.lobby = Lobby(pack, limits=settings, metrics=self._metrics, ticker=ticker)
         self.lobby.pack_hash = "" if bundle is None else bundle.hash
         self._metrics.watch(self.lobby.census)
-        self._results = Results(
+        self._results = self.results_kind(
             self.folder,
             settings,
             self.secrets.result_secret,
@@ -99,6 +109,9 @@ class Server:
         )
         self.app = self._api.app
         self.app.router.add_get("/metrics", self._scrape)
+        self.app.add_routes(
+            TransferRoutes(lambda: self.transfers, settings, self.secrets.access).routes()
+        )
         if extend is not None:
             extend(self)
         self._runner = web.AppRunner(
@@ -139,27 +152,55 @@ class Server:
                 self.lobby, self.folder, self._settings, metrics
             )
             self._store.bundle = self._bundle
+            self._transfers = Transfers(
+                self.lobby,
+                self.folder,
+                self._store,
+                self._settings,
+                self.secrets.access.api_key,
+                TransferMetrics(self._metrics.registry),
+            )
+            self._transfers.recover()
             self._store.recover()
         except OSError as error:
             await self.stop()
             raise StartError(f"cannot use the data folder {self.folder.path}: {error}") from None
-        self._demo = next((room for room in self.lobby.rooms.values() if room.is_demo), None)
 
-    async def drain(self, hurry: asyncio.Event) -> None:
-        """Take no new match, and give the running ones their time to finish."""
+    @property
+    def transfers(self) -> Transfers:
+        """Once it has started."""
+        assert self._transfers is not None
+        return self._transfers
+
+    @property
+    def results_are_delivered(self) -> bool:
+        """Whether every ended match's result is stored and, with `--result-url`, acknowledged."""
+        return self._results.are_delivered
+
+    @property
+    def results(self) -> Results:
+        return self._results
+
+    @property
+    def metrics(self) -> PrometheusMetrics:
+        return self._metrics
+
+    async def drain(self, hurry: asyncio.Event, seconds: float | None = None) -> None:
+        """Take no new match, hand the running ones to `--drain-to`, and give the rest their time.
+
+        That is `seconds`, or by default `--drain-seconds`.
+        """
         self.lobby.stop_admitting()
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(self._settings.drain_seconds):
-                while not hurry.is_set() and any(  # noqa: ASYNC110
-                    not room.is_demo for room in self.lobby.rooms.values()
-                ):
-                    await asyncio.sleep(0.05)
+        seconds = self._settings.drain_seconds if seconds is None else seconds
+        await Drain(self.lobby, self.transfers, self._settings).run(seconds, hurry)
 
     async def stop(self) -> None:
         for chore in self._chores:
             chore.cancel()
         for site in self._runner.sites:
             await site.stop()  # first, so that clients that are sent away wait for the next process
+        if self._transfers is not None:
+            await self._transfers.stop()
         await self._api.shut_down()
         await self._runner.cleanup()
         if self._store is not None:
@@ -213,11 +254,9 @@ class Server:
         self._chores.append(asyncio.create_task(repeat()))
 
     def _keep_demo(self) -> None:
-        is_running = self._demo is not None and self._demo.result is None
+        is_running = any(room.is_demo for room in self.lobby.rooms.values())
         if self._demo_level is not None and not is_running and self.lobby.refusal() is None:
-            self._demo = self.lobby.create(self._demo_level, bots=True)
-            self._demo.is_demo = True
-            self._demo.state_changed()
+            self.lobby.create(self._demo_level, bots=True, prepare=mark_as_demo)
 
     async def _scrape(self, request: web.Request) -> web.Response:
         body = generate_latest(self._metrics.registry)

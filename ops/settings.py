@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import SplitResult, urlsplit
@@ -9,11 +11,14 @@ from urllib.parse import SplitResult, urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from net.http.access import WorkerPlace, filled
 from net.limits import Limits
 
 PREFIX = "TICKWOOD_"
 # Never quoted in a message. A URL may hold a password.
-_UNSHOWN = ("api_key", "result_secret", "result_url", "public_url", "drain_to")
+_UNSHOWN = ("api_key", "result_secret", "result_url", "public_url", "drain_to", "drain_key")
+_AGONES_FIELD = re.compile(r"\{(address|ip|name)\}")
+_AGONES_DRAIN_S = 20.0  # within the 30 that Kubernetes gives a pod by default
 
 
 class SettingsError(Exception):
@@ -46,11 +51,22 @@ def _result_url(url: str) -> str:
     return url
 
 
-def _public_url(url: str) -> str:
+def _server_url(url: str) -> str:
     parts = _url_parts(url, ("http", "https", "ws", "wss"))
     if parts.username is not None or parts.query or parts.fragment:
         raise ValueError("it must have no user, query or fragment")
     return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}{parts.path.rstrip('/')}"
+
+
+def _public_url(url: str) -> str:
+    example = filled(_AGONES_FIELD.sub("a", url), 1, 0)
+    if "{" in example or "}" in example:
+        raise ValueError(
+            "only {port} and {worker} may stand in braces, and with --agones {address}, {ip} "
+            "and {name}"
+        )
+    scheme = _server_url(example).partition("://")[0]
+    return f"{scheme}://{url.partition('://')[2].rstrip('?#').rstrip('/')}"
 
 
 _Secret = Annotated[str, AfterValidator(_secret)]
@@ -75,8 +91,13 @@ class Settings(BaseSettings, Limits):
     result_secret: _Secret | None = Field(default=None, repr=False)
     max_results: int = Field(default=10_000, ge=1, le=10**9)
     workers: int = Field(default=1, ge=1, le=256)
-    drain_to: Annotated[str, AfterValidator(_public_url)] | None = None
+    worker_timeout_s: float = Field(default=15.0, ge=1, le=3600)
+    drain_to: Annotated[str, AfterValidator(_server_url)] | None = None
+    drain_key: _Secret | None = Field(default=None, repr=False)
+    transfer_timeout_s: float = Field(default=5.0, gt=0, le=600)
     agones: bool = False
+    allocation_timeout_s: float = Field(default=30.0, gt=0)
+    delivery_timeout_s: float = Field(default=30.0, ge=0)
     demo: bool = False
     watch: bool = False
     log_level: Annotated[
@@ -84,11 +105,50 @@ class Settings(BaseSettings, Limits):
     ] = "info"
 
 
+class WorkerSettings(Settings):
+    """Those of one process of `serve --workers`, which its front gives it."""
+
+    place: WorkerPlace
+    source_pack: str  # as the operator named it; `pack` is the front's bundle of it
+
+
+def _fit_to_workers(settings: Settings) -> Settings:
+    workers = settings.workers
+    if workers == 1:
+        return settings
+    url = settings.public_url
+    if sys.platform == "win32":
+        fault = "is not offered on Windows: run several servers, each with its own --port"
+    elif settings.agones:
+        fault = "cannot go with --agones, which runs one process a pod: give the fleet more pods"
+    elif settings.port + workers > 65535:
+        fault = f"needs the {workers} ports after --port {settings.port}, and the last is 65535"
+    elif url is not None and filled(url, 1, 0) == url:
+        fault = (
+            "needs {port} or {worker} in --public-url, since each worker's players go straight to "
+            "it: as in https://game.example:{port} or https://game.example/w{worker}"
+        )
+    elif "max_matches" in settings.model_fields_set:
+        return settings
+    else:
+        return settings.model_copy(update={"max_matches": settings.max_matches * workers})
+    raise SettingsError(f"--workers {workers} {fault}")
+
+
+def _fit_to_agones(settings: Settings) -> Settings:
+    if not settings.agones:
+        if field := _AGONES_FIELD.search(settings.public_url or ""):
+            raise SettingsError(f"{field[0]} in --public-url needs --agones")
+    elif "drain_seconds" not in settings.model_fields_set:
+        return settings.model_copy(update={"drain_seconds": _AGONES_DRAIN_S})
+    return settings
+
+
 def read_settings(**flags: Any) -> Settings:
     """A flag that is not None wins over its variable."""
     given = {name: value for name, value in flags.items() if value is not None}
     try:
-        return Settings(**given)
+        return _fit_to_workers(_fit_to_agones(Settings(**given)))
     except ValidationError as error:
         lines = []
         for problem in error.errors():

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,13 +18,13 @@ from content.bundle import Bundle, bundle_of
 from content.loader import CLIENT_ONLY, collector_paused, load_layers
 from content.problems import ContentError, Problems
 from content.sources import SUFFIXES, Layer, content_files, locate, read_layers
+from ops.threads import switching_often
 from sim import Pack
 
 _QUIET_MS = 100  # an editor's save is several changes in a row
 # Events are lost on network drives and in some containers, and when a folder is swapped.
 _POLL_MS = 2000
 _BEAT_MS = 200
-_SWITCH_INTERVAL_S = 0.0002
 _ERRORS_LOGGED = 20
 _LOADS_BETWEEN_COLLECTIONS = 16
 
@@ -69,16 +68,10 @@ def _sources_of(layers: list[Layer]) -> set[Path]:
 @contextmanager
 def _giving_way() -> Iterator[None]:
     """Keep a load from holding up the thread that runs the ticks."""
-    usual = sys.getswitchinterval()
-    # That thread waits this long for the interpreter, after each of its system calls.
-    sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    try:
-        with collector_paused():
-            yield
-            # A collection that walked all the new objects would stop every thread meanwhile.
-            gc.freeze()
-    finally:
-        sys.setswitchinterval(usual)
+    with switching_often(), collector_paused():
+        yield
+        # A collection that walked all the new objects would stop every thread meanwhile.
+        gc.freeze()
 
 
 class PackWatcher:

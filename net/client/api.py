@@ -13,7 +13,7 @@ from net.client.errors import ClientError
 
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
-_SEAT_IS_GONE = ("match_full", "team_full", "match_ended", "unknown_match")
+_SEAT_IS_GONE = ("match_full", "team_full", "match_ended", "unknown_match", "match_moved")
 
 
 def _base_url(server: str) -> str:

@@ -283,7 +283,7 @@ class Client:
             answer = self._pings.get(frame["seq"])
             if answer is not None and not answer.done():
                 answer.set_result(frame["tick"])
-        elif kind in ("rejected", "error", "disconnected", "end"):
+        elif kind in ("rejected", "error", "disconnected", "redirected", "end"):
             fields = {name: value for name, value in frame.items() if name != "t"}
             event = {"event": "match_ended" if kind == "end" else kind, "tick": view.tick, **fields}
             if kind == "end":

@@ -20,6 +20,7 @@ Frame = dict[str, Any]
 _SILENCE_S = 5.0
 _FIRST_RETRY_S = 0.1
 _LONGEST_RETRY_S = 2.0
+_PROMPT_REDIRECTS = 4  # in a row; more may be a loop
 _MAX_FRAME_BYTES = 64 << 20
 
 
@@ -33,7 +34,8 @@ class Connection:
         self._on_frame = on_frame
         self._reconnect_s = reconnect_s
         self._socket: aiohttp.ClientWebSocketResponse | None = None
-        self._was_in = False
+        self._is_known = False  # a server knows the match, so trying on is of use
+        self._redirects = 0
         self._heard_at = 0.0
 
     @property
@@ -61,16 +63,26 @@ class Connection:
                     cause = "the server closed the connection"
                 except (aiohttp.ClientError, OSError) as error:
                     cause = str(error) or "the server fell silent"
-                is_redirected = self.url != url_before
-                may_retry = is_redirected or self._was_in
-                if not may_retry or loop.time() - self._heard_at > self._reconnect_s:
+                if not self._is_known or loop.time() - self._heard_at > self._reconnect_s:
                     raise ClientError("unreachable", f"no connection to {self.url}: {cause}")
                 if self._heard_at != heard_before:
                     pause = _FIRST_RETRY_S
+                if self.url != url_before:
+                    self._on_frame({"t": "redirected", "url": self.url})
+                    if self._redirects <= _PROMPT_REDIRECTS:
+                        continue
+                elif self._heard_at != heard_before:
                     self._on_frame({"t": "disconnected", "reason": cause})
                 # Spread out, so that a restarted server isn't met by all its clients at once.
-                await asyncio.sleep(0 if is_redirected and pause == _FIRST_RETRY_S else pause)
+                await asyncio.sleep(pause)
                 pause = min(_LONGEST_RETRY_S, pause * random.uniform(1.5, 2.5))
+
+    def _follow(self, url: object) -> None:
+        if not isinstance(url, str) or not url.startswith(("ws://", "wss://")):
+            raise ClientError("bad_server", f"{self.url} redirected to what is no websocket")
+        self.url = url
+        self._is_known = True
+        self._redirects += 1
 
     async def _listen(self, http: aiohttp.ClientSession) -> bool:
         """Use one socket for as long as it lasts. True if the match has ended."""
@@ -92,13 +104,16 @@ class Connection:
                 except (ValueError, TypeError, KeyError):
                     raise ClientError("bad_server", f"{self.url} sent what is no frame") from None
                 if kind == "redirect":
-                    self.url = frame["url"]
+                    self._follow(frame.get("url"))
                     return False
+                if kind == "error" and frame["reason"] == "restarting":
+                    self._is_known = True
                 if kind == "error" and frame["reason"] in FINAL_REASONS:
                     raise ClientError(frame["reason"], frame.get("message", frame["reason"]))
                 if kind == "snapshot":
                     self._socket = socket
-                    self._was_in = True
+                    self._is_known = True
+                    self._redirects = 0
                 if self._socket is not None:
                     self._heard_at = asyncio.get_running_loop().time()
                 self._on_frame(frame)

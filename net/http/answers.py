@@ -14,6 +14,10 @@ Point = tuple[float, float]
 class Problem(BaseModel):
     code: str = Field(description="Stable, for programs.")
     message: str = Field(description="For people.")
+    match: str = Field(default="", description="With `match_moved`: its id.")
+    to: str = Field(default="", description="With `match_moved`: the server that it went to.")
+    url: str = Field(default="", description="With `match_moved`: its websocket there.")
+    cause: str = Field(default="", description="With `target_refused`: the target's own code.")
 
 
 class Error(BaseModel):
@@ -150,10 +154,34 @@ class Item(BaseModel):
     describe: BuffDescription
 
 
+class Paint(BaseModel):
+    look: str
+    points: list[Point]
+    width: float = Field(description="Of the line through the points; 0 for a polygon.")
+
+
+class OfferedKey(BaseModel):
+    key: str
+    name: str
+    hotkey: str
+
+
+class Shop(BaseModel):
+    team: int
+    at: Point
+    radius: float
+    points: list[Point] | None = Field(description="A polygon, in place of the circle.")
+
+
 class LevelMap(_LevelFacts):
     bounds: tuple[Point, Point]
     walls: list[list[Point]]
     brush: list[list[Point]]
+    paint: list[Paint]
+    keys: list[OfferedKey]
+    experience: list[float] = Field(description="What it takes to leave each level.")
+    item_slots: int
+    shops: list[Shop] = Field(description="A team without one buys anywhere.")
     items: dict[str, Item]
 
 
@@ -189,7 +217,17 @@ class Heroes(BaseModel):
 class Unit(Description):
     tags: list[str]
     radius: float
+    sight: float
     skills: dict[str, str] = Field(description="Skills' ids, by slot.")
+
+
+class Skill(SkillDescription):
+    """Each list has an entry for each rank: null where it depends on more than the rank."""
+
+    rank_levels: list[int]
+    range: list[float | None] | None = Field(description="Null if there is no limit.")
+    cooldown_ms: list[float | None]
+    cost: dict[str, list[float | None]]
 
 
 class Content(BaseModel):
@@ -197,5 +235,5 @@ class Content(BaseModel):
     pack_hash: str
     level: LevelMap
     units: dict[str, Unit]
-    skills: dict[str, SkillDescription]
+    skills: dict[str, Skill]
     buffs: dict[str, BuffDescription]

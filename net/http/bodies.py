@@ -30,7 +30,7 @@ OutsideId = Annotated[
     str, Field(min_length=1, max_length=256), _PLAIN, AfterValidator(_without_controls)
 ]
 PackId = Annotated[str, Field(max_length=256)]
-State = Literal["waiting", "running", "paused", "ended"]
+State = Literal["waiting", "running", "paused", "recovering", "ended"]
 
 
 class Body(BaseModel):
@@ -120,15 +120,19 @@ def needs_body(model: type[Body]) -> bool:
     return any(field.is_required() for field in model.model_fields.values())
 
 
-async def read_body(request: web.Request, model: type[_B], limits: Limits) -> _B:
+async def read_bytes(request: web.Request, limits: Limits) -> bytes:
     try:
         async with asyncio.timeout(limits.body_timeout_s):
-            data = await request.read()
+            return await request.read()
     except TimeoutError:
         message = f"the body did not arrive within {limits.body_timeout_s:g} s"
         raise RefusedError(408, "body_timeout", message) from None
     except (OSError, HttpProcessingError, web.RequestPayloadError):
         raise RefusedError(400, "bad_json", "the body is cut off or badly encoded") from None
+
+
+async def read_body(request: web.Request, model: type[_B], limits: Limits) -> _B:
+    data = await read_bytes(request, limits)
     try:
         return model.model_validate_json(data if data or needs_body(model) else b"{}")
     except ValidationError as error:

@@ -29,7 +29,8 @@ class ClientBundles(Protocol):
 @functools.lru_cache(maxsize=8)
 def _content(pack: Pack, pack_hash: str, level: str) -> bytes:
     """Kept, since a match's players all ask at once."""
-    return json.dumps({"pack_hash": pack_hash, **described_pack(pack, level)}).encode()
+    described = described_pack(pack, pack.levels[level])
+    return json.dumps({"pack_hash": pack_hash, **described}).encode()
 
 
 async def allow_any_page(request: web.Request, response: web.StreamResponse) -> None:
@@ -54,11 +55,16 @@ class DownloadRoutes:
         ]
 
     def _room(self, request: web.Request) -> Room:
-        room = running_room(self._lobby, request.match_info["id"])
-        if room.tickets.find(bearer_hash(request)) is None:
-            message = "this needs the token of a seat of this match, as `Authorization: Bearer`"
-            raise RefusedError(401, "bad_token", message)
-        return room
+        id, token_hash = request.match_info["id"], bearer_hash(request)
+        if (moved := self._lobby.moves.gone.get(id)) is None:
+            room = running_room(self._lobby, id)
+            if room.tickets.find(token_hash) is not None:
+                return room
+        elif token_hash in moved.token_hashes:
+            # Without the address of the other server's API, which is no player's business.
+            raise RefusedError(409, "match_moved", f"match {id} has moved", url=moved.url)
+        message = "this needs the token of a seat of this match, as `Authorization: Bearer`"
+        raise RefusedError(401, "bad_token", message)
 
     async def _content(self, request: web.Request) -> web.Response:
         room = self._room(request)

@@ -33,21 +33,29 @@ def _local_port(url: str) -> int | None:
         return None
 
 
-@web.middleware
-async def local_only(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Keeps a web page from driving a server on its visitor's machine, by DNS rebinding too."""
-    port = _local_port(f"//{request.headers.get('Host', 'localhost')}")
-    if port is None:
-        message = "this server answers only to localhost and loopback addresses in `Host`"
-        raise RefusedError(403, "foreign_host", message)
-    origin = request.headers.get("Origin")
-    if origin is not None and _local_port(origin) != port:
-        raise RefusedError(403, "foreign_origin", "this server answers only to its own pages")
-    return await handler(request)
+def local_only(*page_ports: int) -> Middleware:
+    """Keeps a web page from driving a server on its visitor's machine, by DNS rebinding too.
+
+    Its own pages come from the port that is asked, or from one of `page_ports`.
+    """
+
+    @web.middleware
+    async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
+        port = _local_port(f"//{request.headers.get('Host', 'localhost')}")
+        if port is None:
+            message = "this server answers only to localhost and loopback addresses in `Host`"
+            raise RefusedError(403, "foreign_host", message)
+        origin = request.headers.get("Origin")
+        if origin is not None and _local_port(origin) not in (port, *page_ports):
+            raise RefusedError(403, "foreign_origin", "this server answers only to its own pages")
+        return await handler(request)
+
+    return middleware
 
 
-def _error(status: int, code: str, message: str) -> web.Response:
-    return web.json_response({"error": {"code": code, "message": message}}, status=status)
+def _error(status: int, code: str, message: str, **details: str) -> web.Response:
+    problem = {"code": code, "message": message, **details}
+    return web.json_response({"error": problem}, status=status)
 
 
 def json_errors(metrics: Metrics) -> Middleware:
@@ -56,7 +64,7 @@ def json_errors(metrics: Metrics) -> Middleware:
         try:
             return await handler(request)
         except RefusedError as error:
-            response = _error(error.status, error.code, str(error))
+            response = _error(error.status, error.code, str(error), **error.details)
             if error.status == 401:
                 response.headers["WWW-Authenticate"] = "Bearer"
         except web.HTTPClientError as error:

@@ -13,6 +13,7 @@ from net.http.results import Results, remembered_match
 from net.rooms.booking import Booking
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
+from net.rooms.moves import still_moving
 from net.rooms.room import Room
 
 NO_STORE = {"Cache-Control": "no-store"}  # for answers that hold a token
@@ -27,8 +28,28 @@ def running_room(lobby: Lobby, id: str) -> Room:
     if id in lobby.ended:
         raise RefusedError(409, "match_ended", f"match {id} has ended")
     if id not in lobby.rooms:
-        raise RefusedError(404, "unknown_match", f"there is no match {id!r}")
+        raise absence_of(lobby, id)
     return lobby.rooms[id]
+
+
+def absence_of(lobby: Lobby, id: str) -> RefusedError:
+    if id in lobby.moves.gone:
+        return lobby.moves.gone[id].refusal()
+    if id in lobby.moves.arriving:
+        return still_moving(id)
+    return RefusedError(404, "unknown_match", f"there is no match {id!r}")
+
+
+def changeable(room: Room) -> Room:
+    """A change to a frozen room would be lost if its transfer went through."""
+    if room.pace.is_frozen:
+        raise still_moving(room.id)
+    return room
+
+
+async def room_to_change(lobby: Lobby, id: str) -> Room:
+    await lobby.until_settled(id)
+    return changeable(running_room(lobby, id))
 
 
 async def once_measured(lobby: Lobby, level: str) -> None:
@@ -80,12 +101,13 @@ class MatchRoutes:
         if body.external_id is not None:
             old = await remembered_match(self._results, ResultFilter(external_id=body.external_id))
         await once_measured(lobby, body.level)
-        # No wait from here until the match exists, so that two repeats at once make only one.
         if body.external_id is not None:
+            await lobby.until_thawed(lambda room: room.booking.external_id == body.external_id)
+            # No wait from here until the match exists, so that two repeats at once make only one.
             for room in lobby.rooms.values():
                 if room.booking.external_id == body.external_id:
                     _check_repeat(body, room.summary(), room.booking)
-                    return await self._hand_over(request, room, 200)
+                    return await self._hand_over(request, changeable(room), 200)
             for id, ended in lobby.ended.items():
                 if ended.summary["external_id"] == body.external_id:
                     _check_repeat(body, ended.summary, None)
@@ -93,6 +115,9 @@ class MatchRoutes:
             if old is not None:
                 _check_repeat(body, old, None)
                 return web.json_response(old)
+            for moved in lobby.moves.gone.values():
+                if moved.external_id == body.external_id:
+                    raise moved.refusal()
         room = lobby.create(
             body.level,
             seed=body.seed,
@@ -145,8 +170,8 @@ class MatchRoutes:
             return web.json_response({**ended.summary, "digest": ended.digest})
         return web.json_response(_described(running_room(self._lobby, id)))
 
-    def _room(self, request: web.Request) -> Room:
-        return running_room(self._lobby, request.match_info["id"])
+    async def _room(self, request: web.Request) -> Room:
+        return await room_to_change(self._lobby, request.match_info["id"])
 
     async def _once_written(self, room: Room) -> web.Response:
         answer = _described(room)
@@ -155,34 +180,41 @@ class MatchRoutes:
 
     async def _inspect(self, request: web.Request) -> web.Response:
         id = request.match_info["id"]
+        if id not in self._lobby.rooms:
+            await self._lobby.until_settled(id)
         is_here = id in self._lobby.rooms or id in self._lobby.ended
         if not is_here and (old := await remembered_match(self._results, ResultFilter(match=id))):
             return web.json_response(old)
         return self._show(id)
 
     async def _end(self, request: web.Request) -> web.Response:
-        if request.match_info["id"] not in self._lobby.rooms:
+        id = request.match_info["id"]
+        await self._lobby.until_settled(id)
+        if id in self._lobby.moves.arriving:
+            raise absence_of(self._lobby, id)
+        if (room := self._lobby.rooms.get(id)) is None:
             return await self._inspect(request)
-        room = self._room(request)
         room.end("deleted")
         return await self._once_written(room)
 
     async def _pause(self, request: web.Request) -> web.Response:
-        room = self._room(request)
+        room = await self._room(request)
         room.pace.pause()
         room.log().info("match paused")
         return await self._once_written(room)
 
     async def _resume(self, request: web.Request) -> web.Response:
-        room = self._room(request)
+        room = await self._room(request)
         room.pace.resume()
         room.log().info("match resumed")
         return await self._once_written(room)
 
     async def _step(self, request: web.Request) -> web.Response:
         body = await read_body(request, Step, self._lobby.limits)
-        room = self._room(request)
+        room = await self._room(request)
         room.pace.step(body.ticks)
-        while room.pace.steps_left and room.result is None:  # noqa: ASYNC110
+        while room.pace.steps_left and room.result is None:
+            if self._lobby.rooms.get(room.id) is not room:
+                raise absence_of(self._lobby, room.id)
             await asyncio.sleep(_STEP_POLL_S)
         return await self._once_written(room)

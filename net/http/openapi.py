@@ -67,6 +67,9 @@ def _operation(path: str, operation: Operation) -> dict[str, Any]:
     if (body := operation.body) is not None:
         described["requestBody"] = {"required": needs_body(body), "content": _json(_ref(body))}
         refusals |= {400, 408, 413}
+    if operation.takes_bytes:
+        described["requestBody"] = {"content": {"application/octet-stream": {}}}
+        refusals |= {400, 408, 413}
     if operation.needs_seat or path.startswith("/v1/"):
         described["security"] = [{"seatToken" if operation.needs_seat else "apiKey": []}]
         refusals.add(401)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from net.http import answers, bodies
+from net.http import answers, bodies, transfers
 
 CODES = {
     400: (
@@ -15,18 +15,24 @@ CODES = {
     ),
     401: ("bad_key", "bad_token"),
     403: ("foreign_host", "foreign_origin"),
-    404: ("not_found", "unknown_match", "unknown_level", "unknown_seat", "no_replay"),
+    404: (
+        *("not_found", "unknown_match", "unknown_level", "unknown_seat", "no_replay"),
+        "unknown_transfer",
+    ),
     405: ("method_not_allowed",),
     408: ("body_timeout",),
     409: (
         *("match_full", "team_full", "too_many_spectators", "match_ended"),
         *("external_id_conflict", "not_paused", "still_stepping", "replay_unreadable"),
+        *("match_moved", "match_moving", "not_recorded"),
+        *("already_here", "unknown_format", "unreadable_match", "out_of_step"),
     ),
     413: ("body_too_large",),
+    424: ("target_unreachable", "target_refused"),
     500: ("internal_error",),
     503: (
         *("server_full", "server_busy", "shutting_down", "too_many_connections"),
-        *("no_bundle", "results_unreadable"),
+        *("no_bundle", "results_unreadable", "worker_down", "not_stored"),
     ),
 }
 
@@ -42,10 +48,23 @@ class Operation:
     # Beyond those that follow from its key, its path, its body and its query.
     refusals: tuple[int, ...] = ()
     needs_seat: bool = False
+    takes_bytes: bool = False
 
 
 _MADE_OR_REPEATED = (201, 200)
 _BYTES = "application/octet-stream"
+
+
+def _transfer_step(
+    id: str,
+    summary: str,
+    answer: type[BaseModel] = answers.Status,
+    piece: type[transfers.Piece] | None = None,
+) -> Operation:
+    summary = f"Between servers: {summary}"
+    takes_bytes = piece is not None
+    return Operation(id, summary, answer, query=piece, refusals=(409, 503), takes_bytes=takes_bytes)
+
 
 OPERATIONS = {
     "POST /v1/matches": Operation(
@@ -59,8 +78,10 @@ OPERATIONS = {
     "GET /v1/matches": Operation(
         "listMatches", "List the matches", answers.Matches, query=bodies.MatchFilter
     ),
-    "GET /v1/matches/{id}": Operation("getMatch", "Inspect a match", answers.Match),
-    "DELETE /v1/matches/{id}": Operation("endMatch", "End a match", answers.Match),
+    "GET /v1/matches/{id}": Operation(
+        "getMatch", "Inspect a match", answers.Match, refusals=(409,)
+    ),
+    "DELETE /v1/matches/{id}": Operation("endMatch", "End a match", answers.Match, refusals=(409,)),
     "POST /v1/matches/{id}/pause": Operation(
         "pauseMatch", "Hold its ticks", answers.Match, refusals=(409,)
     ),
@@ -87,6 +108,38 @@ OPERATIONS = {
     "GET /v1/matches/{id}/replay": Operation(
         "getReplay", "Its replay, so far if it is running", _BYTES, refusals=(409,)
     ),
+    "POST /v1/matches/{id}/transfer": Operation(
+        "transferMatch",
+        "Move it to another server. With 202 it has left, and that server has not confirmed yet",
+        transfers.Transferred,
+        transfers.Transfer,
+        statuses=(200, 202),
+        refusals=(409, 424, 503),
+    ),
+    "POST /v1/transfers/{id}": Operation(
+        "offerTransfer",
+        "Between servers: ask for a place for a match",
+        transfers.Accepted,
+        transfers.Offer,
+        statuses=(201,),
+        refusals=(409, 503),
+    ),
+    "PUT /v1/transfers/{id}/{attempt}/bundle": _transfer_step(
+        "putTransferBundle", "a piece of its bundle", piece=transfers.Piece
+    ),
+    "PUT /v1/transfers/{id}/{attempt}/journal": _transfer_step(
+        "putTransferJournal", "a piece of its journal", piece=transfers.Piece
+    ),
+    "POST /v1/transfers/{id}/{attempt}/check": _transfer_step(
+        "checkTransfer", "try to read the copy so far"
+    ),
+    "POST /v1/transfers/{id}/{attempt}/seal": _transfer_step(
+        "sealTransfer", "the journal's last piece", piece=transfers.LastPiece
+    ),
+    "POST /v1/transfers/{id}/{attempt}/commit": _transfer_step(
+        "commitTransfer", "run the match", transfers.Placed
+    ),
+    "DELETE /v1/transfers/{id}/{attempt}": _transfer_step("abortTransfer", "drop the copy"),
     "POST /v1/join": Operation(
         "join",
         "Take a seat in any open match of a level, or in a new one",

@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+from typing import BinaryIO
 
 from aiohttp import web
 
+from net.http.matches import absence_of
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 
 _PIECE_BYTES = 1 << 18
+
+
+async def open_replay(lobby: Lobby, id: str) -> BinaryIO:
+    file = None if lobby.recorder is None else await lobby.recorder.open_replay(id)
+    if file is None:
+        if id in lobby.rooms or id in lobby.ended:
+            message = f"match {id} has no replay: it was pruned, or could not be written"
+            raise RefusedError(404, "no_replay", message)
+        raise absence_of(lobby, id)
+    return file
 
 
 class ReplayRoutes:
@@ -22,14 +34,7 @@ class ReplayRoutes:
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
         id = request.match_info["id"]
-        lobby = self._lobby
-        file = None if lobby.recorder is None else await lobby.recorder.open_replay(id)
-        if file is None:
-            if id in lobby.rooms or id in lobby.ended:
-                message = f"match {id} has no replay: it was pruned, or could not be written"
-                raise RefusedError(404, "no_replay", message)
-            raise RefusedError(404, "unknown_match", f"there is no match {id!r}")
-        with file:
+        with await open_replay(self._lobby, id) as file:
             response = web.StreamResponse(
                 headers={"Content-Disposition": f'attachment; filename="{id}.replay"'}
             )

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from net.http.access import Access
 from net.http.bodies import Join, NewSeat, Player, read_body
-from net.http.matches import NO_STORE, once_measured, running_room
+from net.http.matches import NO_STORE, changeable, once_measured, room_to_change, running_room
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
@@ -66,7 +66,7 @@ class SeatRoutes:
 
     async def _take(self, request: web.Request) -> web.Response:
         body = await read_body(request, NewSeat, self._lobby.limits)
-        room = running_room(self._lobby, request.match_info["id"])
+        room = await room_to_change(self._lobby, request.match_info["id"])
         if ticket := _held_by(room, body.player_id, body.spectator):
             return await self._hand_over(request, room, ticket, 200)
         if body.spectator:
@@ -80,7 +80,7 @@ class SeatRoutes:
         return web.json_response({"seats": [_shown(ticket) for ticket in tickets]})
 
     async def _revoke(self, request: web.Request) -> web.Response:
-        room = running_room(self._lobby, request.match_info["id"])
+        room = await room_to_change(self._lobby, request.match_info["id"])
         named = request.match_info["seat"]
         for ticket in room.tickets.by_hash.values():
             if named == ticket.id or (ticket.seat and named == str(ticket.seat.unit_id)):
@@ -96,6 +96,7 @@ class SeatRoutes:
         lobby = self._lobby
         body = await read_body(request, Join, lobby.limits)
         await once_measured(lobby, body.level)
+        await lobby.until_thawed(lambda room: _held_by(room, body.player_id) is not None)
         alike = [
             room
             for room in lobby.rooms.values()
@@ -104,10 +105,10 @@ class SeatRoutes:
         ]
         for room in alike:
             if ticket := _held_by(room, body.player_id):
-                return await self._hand_over(request, room, ticket, 200)
+                return await self._hand_over(request, changeable(room), ticket, 200)
         # The fullest first, so that players meet.
         for room in sorted(alike, key=lambda room: -len(room.tickets.players)):
-            if not room.pace.is_paused:
+            if not room.pace.is_paused and not room.pace.is_frozen:
                 try:
                     ticket = _seat(room, body)
                 except RefusedError:

@@ -98,14 +98,18 @@ class SocketRoutes:
         if transport is None or not socket.can_prepare(request).ok:
             raise RefusedError(400, "not_websocket", "open this address as a websocket")
         link = SocketLink(transport)
-        session = Session(self._lobby, request.match_info["id"], link)
+        match_id = request.match_info["id"]
+        session = Session(self._lobby, match_id, link)
         loop = asyncio.get_running_loop()
-        hello_timer = loop.call_later(limits.hello_timeout_s, session.hello_timed_out)
+        hello_timer = None
         self._links.add(link)
         try:
             await socket.prepare(request)
             bytes_per_s = limits.max_frames_per_s * limits.max_frame_bytes
             Throttle(transport, bytes_per_s, lambda: link.is_open)
+            if match_id not in self._lobby.rooms:
+                await self._lobby.until_settled(match_id)  # a redirect can outrun the match
+            hello_timer = loop.call_later(limits.hello_timeout_s, session.hello_timed_out)
             await self._read(socket, transport, link, session)
         except ConnectionError:
             pass
@@ -113,7 +117,8 @@ class SocketRoutes:
             structlog.get_logger().exception("connection failed")
             session.refuse("internal_error", "the server failed; its log says why")
         finally:
-            hello_timer.cancel()
+            if hello_timer is not None:
+                hello_timer.cancel()
             session.closed()
             self._links.discard(link)
             if not link.is_open:

@@ -28,6 +28,11 @@ def reply(link: Link, metrics: Metrics, frame: bytes) -> None:
     metrics.sent(len(frame))
 
 
+def redirect(link: Link, metrics: Metrics, url: str) -> None:
+    reply(link, metrics, outbound.redirect(url))
+    link.close(outbound.CLOSE_NORMAL)
+
+
 def refuse(link: Link, metrics: Metrics, reason: str, message: str, seq: int | None = None) -> None:
     """Send an `error`, and close the link if `reason` has a close code."""
     if link.is_open:

@@ -25,6 +25,12 @@ class Cost:
     def age_s(self) -> float:
         return self._ticks / self._rate
 
+    def inherit(self, share: float, age_s: float) -> None:
+        """As another server measured it, until this one's own ticks outweigh that."""
+        if age_s > 0:
+            self.share = share
+            self._ticks = round(age_s * self._rate)
+
     def add(self, seconds: float) -> None:
         self._ticks += 1
         if self._ticks > 0:

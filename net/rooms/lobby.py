@@ -11,12 +11,16 @@ from net.limits import Limits
 from net.rooms.errors import RefusedError
 from net.rooms.load import Forecast
 from net.rooms.metrics import Census, Metrics
+from net.rooms.moves import MovedMatch, Moves
 from net.rooms.pace import RUNNING
 from net.rooms.recording import Recorder, ResultKeeper
 from net.rooms.room import SHUTDOWN, Room
 from net.rooms.ticker import Ticker
 from net.sync.values import Names
 from sim import Match, Pack
+
+_ARRIVAL_WAIT_S = 2.0  # well within the silence that a client puts up with
+_THAW_WAIT_S = 5.0
 
 
 class EndedMatch(NamedTuple):
@@ -44,12 +48,17 @@ class Lobby:
         self.clock = clock
         self.rooms: dict[str, Room] = {}
         self.ended: dict[str, EndedMatch] = {}  # oldest first
+        self.moves = Moves()
+        # Called as each match begins to be served here (made, recovered or received), and stops
+        # (ended or handed over).
+        self.on_arrival: list[Callable[[Room], None]] = []
+        self.on_departure: list[Callable[[Room], None]] = []
         self.pack_hash = ""
         self.recorder: Recorder | None = None
         self.keep_result: ResultKeeper | None = None
         self._ticker = ticker
         self._names = Names(pack)
-        self._is_closing = False
+        self.is_closing = False
         self._forecast = Forecast()
 
     def use_pack(self, pack: Pack) -> None:
@@ -57,11 +66,11 @@ class Lobby:
         self.pack = pack
         self._names = Names(pack)
 
-    def refusal(self) -> RefusedError | None:
-        """Why it takes no new match now, if it doesn't."""
-        if self._is_closing:
+    def refusal(self, match_id: str = "") -> RefusedError | None:
+        """Why it takes no new match now, if it doesn't. An expected one already has its place."""
+        if self.is_closing:
             return RefusedError(503, "shutting_down", "the server is shutting down")
-        if len(self.rooms) >= self.limits.max_matches:
+        if len(self.rooms) + len(self.moves.expected - {match_id}) >= self.limits.max_matches:
             message = f"the server already runs its {self.limits.max_matches} matches"
             return RefusedError(503, "server_full", message)
         load = self._load_with_one_more()
@@ -132,10 +141,24 @@ class Lobby:
     def admit(self, room: Room) -> None:
         self.rooms[room.id] = room
         self._ticker.add(room, room.match.clock.rate)
+        for hook in self.on_arrival:
+            hook(room)
 
-    def _retire(self, room: Room) -> None:
+    def send_away(self, room: Room, moved: MovedMatch) -> None:
+        """It has been handed over to another server."""
+        self._remove(room)
+        self.moves.gone[room.id] = moved
+        room.send_on(moved.url)
+        self.moves.changed()
+        for hook in self.on_departure:
+            hook(room)
+
+    def _remove(self, room: Room) -> None:
         del self.rooms[room.id]
         self._ticker.remove(room)
+
+    def _retire(self, room: Room) -> None:
+        self._remove(room)
         hashes = room.tickets.hashes()
         self.ended[room.id] = EndedMatch(room.summary(), room.digest(), hashes, room.end_frame)
         if self.recorder is not None:
@@ -144,13 +167,29 @@ class Lobby:
             self.keep_result(room)
         if len(self.ended) > self.limits.max_ended_matches:
             del self.ended[next(iter(self.ended))]
+        for hook in self.on_departure:
+            hook(room)
+
+    async def until_settled(self, match_id: str) -> None:
+        """Waits, briefly, while a transfer leaves it open whether that match is to run here."""
+        room = self.rooms.get(match_id)
+        if room is None:
+            await self.moves.wait_while(lambda: match_id in self.moves.arriving, _ARRIVAL_WAIT_S)
+        else:
+            await self.until_thawed(lambda each: each is room)
+
+    async def until_thawed(self, matters: Callable[[Room], bool]) -> None:
+        await self.moves.wait_while(
+            lambda: any(room.pace.is_frozen and matters(room) for room in self.rooms.values()),
+            _THAW_WAIT_S,
+        )
 
     def sweep(self) -> None:
         for room in list(self.rooms.values()):
             room.sweep()
 
     def stop_admitting(self) -> None:
-        self._is_closing = True
+        self.is_closing = True
 
     def shut_down(self) -> None:
         """Stop the matches that the next process can resume, and end the others."""

@@ -20,6 +20,8 @@ MAX_HELD_ORDERS = 32
 class Pace:
     def __init__(self) -> None:
         self.is_paused = False
+        self.is_pause_kept = True
+        self.is_frozen = False  # by a transfer, which has taken its state
         self.steps_left = 0
         self._players_needed = 0  # 0 unless tick 0 is waiting
         self._timeout_s = 0.0
@@ -27,7 +29,9 @@ class Pace:
 
     @property
     def state(self) -> str:
-        return PAUSED if self.is_paused else WAITING if self._players_needed else RUNNING
+        if self._players_needed and not self.is_paused:
+            return WAITING
+        return PAUSED if self.is_paused or self.is_frozen else RUNNING
 
     def wait_for(self, players: int, timeout_s: float, now: float) -> None:
         """Until there are that many players and every player is ready."""
@@ -35,8 +39,10 @@ class Pace:
         self._timeout_s = timeout_s
         self._waiting_since = now
 
-    def pause(self) -> None:
+    def pause(self, is_kept: bool = True) -> None:
+        """One that is not kept ends with a restart or a transfer, which lose whoever made it."""
         self.is_paused = True
+        self.is_pause_kept = is_kept
 
     def resume(self) -> None:
         self.is_paused = False
@@ -53,6 +59,8 @@ class Pace:
 
     def take_turn(self, players: Collection[Ticket], now: float) -> bool:
         """Asked once a period. True if a tick is to run."""
+        if self.is_frozen:
+            return False
         if self.is_paused:
             if not self.steps_left:
                 return False
@@ -66,7 +74,7 @@ class Pace:
 
     def saved(self) -> dict[str, Any]:
         return {
-            "is_paused": self.is_paused,
+            "is_paused": self.is_paused and self.is_pause_kept,
             "players_needed": self._players_needed,
             "timeout_s": self._timeout_s,
         }

@@ -15,9 +15,10 @@ from net.rooms.booking import Booking
 from net.rooms.errors import RefusedError
 from net.rooms.feed import Feed
 from net.rooms.gate import Gate
-from net.rooms.link import Link, refuse, reply
+from net.rooms.link import Link, redirect, refuse, reply
 from net.rooms.load import Cost
 from net.rooms.metrics import Metrics
+from net.rooms.moves import still_moving
 from net.rooms.pace import MAX_HELD_ORDERS, RUNNING, Pace
 from net.rooms.recording import Recording, Unrecorded, Written
 from net.rooms.roll import seat_rows, summary_of
@@ -30,6 +31,11 @@ from sim.events import FAULT, LOG, POOL_EXHAUSTED, REJECTED, SERVER
 
 MAX_LOG_LINES_PER_TICK = 100
 SHUTDOWN = "shutdown"
+
+
+def _command_of(fields: dict[str, Any]) -> Command:
+    point = fields.get("point")
+    return Command(**{**fields, "point": None if point is None else tuple(point)})
 
 
 class Room:
@@ -54,6 +60,8 @@ class Room:
         self.end_frame = b""
         self.pack_hash = ""
         self.is_demo = False
+        self.epoch = 0  # rises with each attempt to move it to another server
+        self.after_turn: Callable[[], None] | None = None
         self.booking = Booking()
         self.pace = Pace()
         self.cost = Cost((match.level.id, match.has_bots, match.clock.rate), match.clock.rate)
@@ -74,14 +82,16 @@ class Room:
 
     def saved_state(self) -> dict[str, Any]:
         """All that a restart needs besides the match, as data that msgpack can hold."""
+        is_leaving = self.pace.is_frozen
         return {
             "tickets": self.tickets.saved(),
             "had_player": self._had_player,
             "is_demo": self.is_demo,
+            "epoch": self.epoch,
             "booking": dataclasses.asdict(self.booking),
             "pace": self.pace.saved(),
             # Clients send their unapplied orders again, but nobody would repeat a join.
-            "queued": [each.as_dict() for each in self._commands if each.seq is None],
+            "queued": [each.as_dict() for each in self._commands if each.seq is None or is_leaving],
             "queued_for": self.match.ticks,
         }
 
@@ -90,18 +100,30 @@ class Room:
         self.tickets.restore(state["tickets"], self._clock())
         self._had_player = state["had_player"]
         self.is_demo = state["is_demo"]
+        self.epoch = int(state.get("epoch", 0))
         self.booking = Booking(**state["booking"])
         self.pace.restore(state["pace"], self.match.ticks > 0, self._clock())
         if state["queued_for"] == self.match.ticks:
-            self._commands = [Command(**fields) for fields in state["queued"]]
+            self._commands = [_command_of(fields) for fields in state["queued"]]
         for command in self._commands:
-            if command.kind == "join" and command.unit in self.tickets.players:
-                self.tickets.players[command.unit].last_seq = -1
+            ticket = self.tickets.players.get(command.unit)
+            if ticket is not None and (command.kind == "join" or command.seq is not None):
+                ticket.last_seq = -1 if command.seq is None else command.seq
 
     def state_changed(self) -> Written:
         """Journal `saved_state` now. Await the answer before telling anyone of the change."""
-        self.recording.save_state(self.saved_state())
+        if not self.pace.is_frozen:
+            self.recording.save_state(self.saved_state())
         return self.written()
+
+    def freeze(self) -> None:
+        """Journal its state with the orders that wait, and then nothing more until `thaw`."""
+        self.pace.is_frozen = True
+        self.recording.save_state(self.saved_state())
+
+    def thaw(self) -> None:
+        self.pace.is_frozen = False
+        self.state_changed()
 
     def written(self) -> Written:
         return Written(self.recording)
@@ -183,6 +205,8 @@ class Room:
         self._run(self._tick if is_due else self._idle)
         if is_due:
             self.cost.add(time.perf_counter() - began)
+        if self.after_turn is not None:
+            self.after_turn()
         return is_due
 
     def _idle(self) -> None:
@@ -261,6 +285,8 @@ class Room:
 
     def sweep(self) -> None:
         """Enforce the timeouts. Called a few times a second."""
+        if self.pace.is_frozen:
+            return
         now = self._clock()
         limits = self._limits
         for ticket in self.tickets.by_hash.values():
@@ -281,6 +307,8 @@ class Room:
 
     def end(self, reason: str) -> None:
         """Run a last tick at once, so that the caller finds the match ended."""
+        if self.pace.is_frozen:
+            raise still_moving(self.id)
         if self.result is None:
             self._commands.append(Command("end", name=reason))
             self._run(self._tick)
@@ -295,6 +323,13 @@ class Room:
             if (feed := ticket.feed) is not None:
                 self.disconnect(ticket, feed)
                 refuse(feed.gated, self._metrics, "restarting", "the server is restarting")
+
+    def send_on(self, url: str) -> None:
+        """Redirect the clients, since the match is another server's now."""
+        for ticket in self.tickets.by_hash.values():
+            if (feed := ticket.feed) is not None:
+                self.disconnect(ticket, feed)
+                redirect(feed.gated, self._metrics, url)
 
     def _finish(self, reason: str, winner: int | None, error: str) -> None:
         seats = seat_rows(self)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from net.protocol import outbound
 from net.protocol.inbound import BadFrameError, Frame, command_of, read_frame
 from net.rooms.feed import Feed
-from net.rooms.link import Link, refuse, reply
+from net.rooms.link import Link, redirect, refuse, reply
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
 from net.rooms.tickets import Ticket, hash_token
@@ -81,13 +81,18 @@ class Session:
         token_hash = hash_token(frame["token"])
         room = self._lobby.rooms.get(self._match_id)
         ended = self._lobby.ended.get(self._match_id)
+        moved = self._lobby.moves.gone.get(self._match_id)
         if room is not None and (ticket := room.tickets.find(token_hash)) is not None:
             feed = room.connect(ticket, self._link, frame.get("cues") is True)
             self._place = _Place(room, ticket, feed)
         elif ended is not None and token_hash in ended.token_hashes:
             reply(self._link, self._lobby.metrics, ended.end_frame)
             self._link.close(outbound.CLOSE_NORMAL)
-        elif room is None and ended is None:
+        elif moved is not None and token_hash in moved.token_hashes:
+            redirect(self._link, self._lobby.metrics, moved.url)
+        elif self._match_id in self._lobby.moves.arriving:
+            self.refuse("restarting", "the match is on its way to this server")
+        elif room is None and ended is None and moved is None:
             self.refuse("unknown_match", "this server has no such match")
         else:
             self.refuse("bad_token", "the token is not of this match, or its seat was released")

@@ -136,7 +136,7 @@ class Player:
             self.tally.rejected += 1
         elif kind == "error":
             self.tally.errors[frame["reason"]] += 1
-        elif kind == "disconnected":
+        elif kind in ("disconnected", "redirected"):
             self._is_cut_off = True
         elif kind == "end":
             self.end_reason = frame["reason"]

@@ -12,6 +12,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL = ".partial"
+# Journals in `transfers/`: one that its source has let go of, and its target's whole copy.
+HANDED = ".handed"
+SEALED = ".sealed"
 
 
 class FolderError(Exception):
@@ -78,6 +81,7 @@ class DataFolder:
         self.bundles = self.path / "bundles"
         self.replays = self.path / "replays"
         self.set_aside = self.path / "set-aside"
+        self.transfers = self.path / "transfers"
         self._lock: int | None = None
         try:
             self._open()
@@ -104,7 +108,7 @@ class DataFolder:
             )
         with contextlib.suppress(OSError):  # a full disk is no reason not to serve
             os.write(lock, b"%-20d" % os.getpid())
-        for folder in (self.journals, self.bundles, self.replays, self.set_aside):
+        for folder in (self.journals, self.bundles, self.replays, self.set_aside, self.transfers):
             folder.mkdir(exist_ok=True)
 
     def close(self) -> None:

@@ -78,9 +78,9 @@ class Journal:
         self._blame = blame
         self._probation_end = match.ticks + _PROBATION_S * match.clock.rate
 
-    def start_segment(self) -> None:
+    def start_segment(self, snapshot: bytes = b"") -> None:
         if self._room.result is None:
-            self._try(self._tape.start_segment)
+            self._try(lambda: self._tape.start_segment(snapshot))
 
     def mark(self) -> None:
         self._try(self._tape.mark)

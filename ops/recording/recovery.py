@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
 from ops.recording import entries
 from ops.recording.blame import Blame, place_of
 from ops.recording.entries import End, Head, Stretch, commands_by_tick, read_entry
@@ -36,15 +39,20 @@ class Saved:
     torn_bytes: int
 
 
-def read_journal(path: Path) -> Saved:
-    """Checks every record, and unpacks only those that are needed."""
-    last: dict[bytes, bytes] = {}
+def read_journal(path: Path, after: Saved | None = None) -> Saved:
+    """Checks every record, and unpacks only those that are needed.
+
+    `after` is an earlier reading to go on from, if a snapshot and a state have been added since.
+    """
+    last = {} if after is None else {entries.HEAD: after.head.packed()}
     ticks: list[bytes] = []
     deaths: list[bytes] = []
     with path.open("rb") as file:
         if not file.read(1):
             raise NeverBegun("it is empty")
         records = RecordFile(file, "journal")
+        if after is not None:
+            records.end = after.size
         for kind, payload, _ in records:
             if kind == entries.TICKS:
                 ticks.append(payload)
@@ -92,6 +100,21 @@ def recover(path: Path, pack_of: Callable[[str], Pack], blame: Blame) -> tuple[S
         except Exception as error:
             raise RecordingError(f"its tick {tick} raises {error!r}") from None
     return saved, match
+
+
+def room_of(lobby: Lobby, saved: Saved, match: Match) -> tuple[Room, bytes]:
+    """Not yet admitted, and with its match's snapshot."""
+    room = lobby.make_room(saved.head.match, match, saved.head.pack_hash)
+    try:
+        room.restore_state(saved.state)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(f"its room's state cannot be read ({error!r})") from None
+    # A match that cannot even be listed, or saved again, must not get as far as the lobby.
+    try:
+        json.dumps(room.summary())
+        return room, match.snapshot()
+    except Exception as error:
+        raise damaged(f"its match cannot be listed or saved again ({error!r})") from None
 
 
 def _count_death(path: Path, saved: Saved, place: str) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
 import msgpack
@@ -24,20 +26,25 @@ class Bundles:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._checked: set[str] = set()
+        self._lock = threading.Lock()
 
     def _path(self, pack_hash: str) -> Path:
         return self._folder / f"{pack_hash}.bundle"
 
     def store(self, bundle: Bundle) -> None:
+        self.store_data(bundle.hash, lambda: bundle.data)
+
+    def store_data(self, pack_hash: str, data: Callable[[], bytes]) -> None:
         """Writes it unless a sound copy is there."""
-        if bundle.hash in self._checked and self._path(bundle.hash).exists():
+        if pack_hash in self._checked and self._path(pack_hash).exists():
             return
-        try:
-            self.read(bundle.hash)
-        except RecordingError:
-            with replacing(self._path(bundle.hash)) as file:
-                file.write(bundle.data)
-        self._checked.add(bundle.hash)
+        with self._lock:
+            try:
+                self.read(pack_hash)
+            except RecordingError:
+                with replacing(self._path(pack_hash)) as file:
+                    file.write(data())
+            self._checked.add(pack_hash)
 
     def read(self, pack_hash: str) -> bytes:
         path = self._path(pack_hash)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import json
 import re
 import tempfile
 import time
@@ -22,11 +21,11 @@ from net.rooms.room import Room
 from ops.recording.blame import Blame
 from ops.recording.disk import STOPPED, Disk, JournalFile
 from ops.recording.entries import HEAD
-from ops.recording.folder import DataFolder
+from ops.recording.folder import HANDED, SEALED, DataFolder
 from ops.recording.journal import Journal, SnapshotTurns
 from ops.recording.metrics import RecordingMetrics
-from ops.recording.records import RecordingError, damaged
-from ops.recording.recovery import NeverBegun, Saved, recover
+from ops.recording.records import RecordingError
+from ops.recording.recovery import NeverBegun, Saved, recover, room_of
 from ops.recording.replay import pack_in
 from ops.recording.replay_writer import write_replay
 from ops.recording.shelf import Bundles, Replays
@@ -52,11 +51,12 @@ class Store:
         self._folder = folder
         self._settings = settings
         self._metrics = metrics
-        self._bundles = Bundles(folder.bundles)
-        self._replays = Replays(folder, self._bundles, settings.max_replay_bytes, metrics)
+        self.bundles = Bundles(folder.bundles)
+        self._replays = Replays(folder, self.bundles, settings.max_replay_bytes, metrics)
         self._blame = Blame(folder.path / "running")
         self._journals: dict[str, Journal] = {}
         self._retiring: dict[str, asyncio.Task[None]] = {}
+        self._closing: set[asyncio.Task[None]] = set()  # of journals that were given away
         self._turns = SnapshotTurns(metrics)
         self._disk = Disk(metrics)
         self._syncer = ThreadPoolExecutor(1, "fsync")
@@ -77,8 +77,8 @@ class Store:
     def _open(self, room: Room, bundle: Bundle | None) -> Journal:
         journal = self._journals[room.id] = Journal(
             room,
-            self._folder.journals / f"{room.id}{JOURNAL}",
-            prepare=lambda: None if bundle is None else self._bundles.store(bundle),
+            self.journal_path(room.id),
+            prepare=lambda: None if bundle is None else self.bundles.store(bundle),
             disk=self._disk,
             turns=self._turns,
             metrics=self._metrics,
@@ -96,7 +96,7 @@ class Store:
 
         def pack_of(pack_hash: str) -> Pack:
             if pack_hash not in packs:
-                packs[pack_hash] = pack_in(self._bundles.read(pack_hash), pack_hash)
+                packs[pack_hash] = pack_in(self.bundles.read(pack_hash), pack_hash)
             return packs[pack_hash]
 
         found: list[tuple[Room, Saved]] = []
@@ -105,8 +105,11 @@ class Store:
         for path in sorted(paths, key=lambda each: (each.stem != self._blame.culprit, each)):
             began = time.process_time()
             try:
+                if (moved := lobby.moves.gone.get(path.stem)) is not None:
+                    raise RecordingError(f"its match was handed over to {moved.to}")
                 saved, match = recover(path, pack_of, self._blame)
-                room = self._resume(saved, lobby.make_room(path.stem, match, saved.head.pack_hash))
+                room, snapshot = room_of(lobby, saved, match)
+                self.adopt(room, snapshot).put_on_probation(self._blame)
             except NeverBegun:
                 path.unlink()
             except Exception as error:
@@ -121,22 +124,36 @@ class Store:
             self._admit(room, saved)
         kept = len([path for path in folder.set_aside.iterdir() if path.suffix != ".txt"])
         self._metrics.set_aside.set(kept)
-        if not kept:
-            self._bundles.keep_only(set(packs))
+        # A journal that is on its way to or from here needs its bundle too.
+        in_transit = any(path.suffix in (HANDED, SEALED) for path in folder.transfers.iterdir())
+        if not kept and not in_transit:
+            self.bundles.keep_only(set(packs))
 
-    def _resume(self, saved: Saved, room: Room) -> Room:
-        try:
-            room.restore_state(saved.state)
-        except (LookupError, TypeError, ValueError, AttributeError) as error:
-            raise damaged(f"its room's state cannot be read ({error!r})") from None
-        # A match that cannot even be listed, or saved again, must not get as far as the lobby.
-        json.dumps([room.summary(), room.digest()])
+    def adopt(self, room: Room, snapshot: bytes) -> Journal:
+        """Go on with the journal that a recovered or received match has in the folder."""
         is_current = self.bundle is not None and self.bundle.hash == room.pack_hash
         journal = room.recording = self._open(room, self.bundle if is_current else None)
         # The rules may be new, and the spectator's frames need a snapshot to build on.
-        journal.start_segment()
-        journal.put_on_probation(self._blame)
-        return room
+        journal.start_segment(snapshot)
+        return journal
+
+    def journal_path(self, match_id: str) -> Path:
+        return self._folder.journals / f"{match_id}{JOURNAL}"
+
+    def journal_of(self, room: Room) -> Journal:
+        return self._journals[room.id]
+
+    async def flush(self) -> None:
+        await self._disk.flush()
+
+    async def give_away(self, room: Room, path: Path) -> None:
+        """Move a frozen match's journal to where no start resumes it. If it raises, it has not."""
+        await asyncio.to_thread(self.journal_path(room.id).replace, path)
+        journal = self._journals.pop(room.id)
+        journal.is_on = False
+        task = asyncio.create_task(self._put_down(journal))
+        self._closing.add(task)
+        task.add_done_callback(self._closing.discard)
 
     def _admit(self, room: Room, saved: Saved) -> None:
         match = room.match
@@ -229,7 +246,7 @@ class Store:
             if path.exists():
                 with contextlib.ExitStack() as on_error:
                     spool = tempfile.SpooledTemporaryFile(_REPLAY_BYTES_IN_MEMORY)  # noqa: SIM115
-                    write_replay(path, on_error.enter_context(spool), self._bundles.read)
+                    write_replay(path, on_error.enter_context(spool), self.bundles.read)
                     on_error.pop_all()
                 return cast(BinaryIO, spool)
         path = self._replays.path(match_id)
@@ -262,8 +279,8 @@ class Store:
 
     async def close(self) -> None:
         """Once no match ticks any more. Returns when all is on disk."""
-        while self._retiring:
-            await asyncio.wait(list(self._retiring.values()))
+        while tasks := [*self._retiring.values(), *self._closing]:
+            await asyncio.wait(tasks)
         journals = list(self._journals.values())
         for journal in journals:
             # So that the next release, whose rules may differ, has no tick to run again.

@@ -67,10 +67,10 @@ class Tape:
     def wants_segment(self) -> bool:
         return self._ticks >= self._segment_end and not self._match.ended
 
-    def start_segment(self) -> None:
-        """Between two ticks."""
+    def start_segment(self, snapshot: bytes = b"") -> None:
+        """Between two ticks. Give the match's `snapshot` if it has just been taken."""
         self.mark()
-        start, snapshot = self._ticks, self._match.snapshot()
+        start, snapshot = self._ticks, snapshot or self._match.snapshot()
         viewer = self._publisher.attach(None)
         self.detach()
         self._viewer = viewer

@@ -42,9 +42,11 @@ class Courier:
         self._secret = secret
         self._news = asyncio.Event()
         self._is_stopping = False
+        self.is_idle = False  # nothing is owed
         self._task = asyncio.create_task(self._run())
 
     def wake(self) -> None:
+        self.is_idle = False
         self._news.set()
 
     async def stop(self) -> None:
@@ -69,6 +71,7 @@ class Courier:
                 except (sqlite3.Error, OSError) as error:
                     structlog.get_logger().error("results unreadable", message=str(error))
                     is_idle = False
+                self.is_idle = is_idle and not self._news.is_set()
                 if was_last_chance:
                     return
                 wait_s = None if is_idle else pause * random.uniform(0.5, 1.0)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+import json
 import sqlite3
 from collections import deque
 from collections.abc import Callable, Collection
@@ -60,6 +62,7 @@ class Results:
         self._url = settings.result_url
         self._secret = secret
         self._courier: Courier | None = None
+        self._storing = 0
         self._unstored: deque[dict[str, Any]] = deque(maxlen=most)
 
     def start(self, count_delivery: Callable[[str], None]) -> None:
@@ -68,10 +71,11 @@ class Results:
 
     def keep(self, room: Room) -> asyncio.Future[None]:
         """It fails if the disk does, so that the match's journal is kept for the next start."""
-        return self._add(result_of(room))
+        return self.add(result_of(room))
 
-    def _add(self, result: dict[str, Any]) -> asyncio.Future[None]:
+    def add(self, result: dict[str, Any]) -> asyncio.Future[None]:
         def done(stored: asyncio.Future[None]) -> None:
+            self._storing -= 1
             if not stored.cancelled() and (error := stored.exception()) is not None:
                 log = structlog.get_logger()
                 log.error("result not stored", match=result["id"], message=str(error))
@@ -80,8 +84,26 @@ class Results:
                 self._courier.wake()
 
         stored = self._store.add(result, is_owed=self._url is not None)
+        self._storing += 1
         stored.add_done_callback(done)
         return stored
+
+    @property
+    def are_delivered(self) -> bool:
+        is_stored = not (self._under_way() or self._storing or self._unstored)
+        return is_stored and (self._courier is None or self._courier.is_idle)
+
+    def deliver_now(self) -> None:
+        """Cuts short the pause after a failed delivery."""
+        if self._courier is not None:
+            self._courier.wake()
+
+    async def undelivered(self) -> list[dict[str, Any]]:
+        """Those that the backend has not acknowledged, as far as they can be read."""
+        results = list(self._unstored)
+        with contextlib.suppress(sqlite3.Error, OSError):
+            results += map(json.loads, await self._store.all_owed())
+        return results
 
     async def catch_up(self) -> None:
         if tasks := self._under_way():
@@ -97,7 +119,7 @@ class Results:
     def retry(self) -> None:
         """Those that the disk had no room for."""
         for _ in range(len(self._unstored)):
-            self._add(self._unstored.popleft())
+            self.add(self._unstored.popleft())
 
     async def stop(self) -> None:
         self.retry()

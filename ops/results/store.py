@@ -127,6 +127,11 @@ class ResultStore:
         rows = await self._submit(lambda database: database.execute(query).fetchall())
         return next((Owed(seq, match, _with_seq(seq, text)) for seq, match, text in rows), None)
 
+    async def all_owed(self) -> list[str]:
+        query = "SELECT seq, json FROM results WHERE is_owed ORDER BY seq"
+        rows = await self._submit(lambda database: database.execute(query).fetchall())
+        return [_with_seq(seq, text) for seq, text in rows]
+
     async def settle(self, seq: int, is_acknowledged: bool) -> None:
         change = "is_owed = 0" if is_acknowledged else "failures = failures + 1"
         update = f"UPDATE results SET {change} WHERE seq = ?"

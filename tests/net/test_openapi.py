@@ -17,6 +17,7 @@ from net.http.operations import CODES, OPERATIONS
 from ops.server import Server
 from ops.settings import Settings
 from support.serving import arena, local_server
+from support.transfers import proxy_to, server_for, skirmish
 
 SPEC = json.loads(document())
 # Clients must allow for new fields, but here each field that is sent has to be described.
@@ -69,9 +70,11 @@ def test_every_code_and_route_is_in_the_document_and_the_manual():
     raised = re.findall(r'RefusedError\(\s*(\d+),\s*"(\w+)"', source)
     assert len(raised) > 20
     assert {(int(status), code) for status, code in raised} <= listed
-    manual = (Path(__file__).parents[2] / "docs/http.md").read_text()
+    docs = Path(__file__).parents[2] / "docs"
+    manual = (docs / "http.md").read_text()
     rows = re.findall(r"^\| (\d{3}) \| (.*) \|$", manual, re.MULTILINE)
     assert {(int(n), code) for n, codes in rows for code in re.findall(r"`(\w+)`", codes)} == listed
+    manual += (docs / "transfer.md").read_text()
     assert [route for route in OPERATIONS if f"`{route}`" not in manual] == []
 
 
@@ -104,7 +107,36 @@ async def test_real_answers_fit_the_document():
             assert (status == 401) >= ("/v1/" in route)
         assert json.loads((await call("GET /openapi.json"))[1]) == SPEC
     promised = {(route, n) for route, each in OPERATIONS.items() for n in each.statuses}
-    assert promised - call.seen == {("GET /play/{id}", 101)}
+    unseen = {each for each in promised - call.seen if "transfer" not in each[0]}
+    assert unseen == {("GET /play/{id}", 101)}
+
+
+async def test_a_transfers_answers_fit_the_document():
+    async with (
+        server_for(transfer_timeout_s=2) as source,
+        server_for(skirmish()) as target,
+        proxy_to(target.url) as proxy,
+    ):
+        send, receive = Checked(source), Checked(target)
+
+        async def deliver(sent):
+            path, _, query = sent.path.partition("?")
+            parts = path.split("/")[3:]
+            route = "/".join(["/v1/transfers", *["{id}", "{attempt}"][: len(parts)], *parts[2:]])
+            return await receive(f"{sent.method} {route}", *parts, data=sent.body, params=query)
+
+        proxy.deliver = deliver
+        id = await source.match()
+        proxy.hold("seal", "after").lose()
+        await send("POST /v1/matches/{id}/transfer", id, json={"to": proxy.url})
+        proxy.lost.add("commit")
+        for to in (proxy.url, target.url, proxy.url):
+            await send("POST /v1/matches/{id}/transfer", id, json={"to": to})
+        await receive(
+            "POST /v1/transfers/{id}/{attempt}/commit", *proxy.first("commit").path.split("/")[3:]
+        )
+    promised = {(route, n) for route, each in OPERATIONS.items() for n in each.statuses}
+    assert {each for each in promised if "transfer" in each[0]} <= send.seen | receive.seen
 
 
 BODIES = {

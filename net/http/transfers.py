@@ -1,0 +1,85 @@
+"""The bodies and answers of a transfer. `ops` serves its routes; docs/transfer.md explains them."""
+
+from __future__ import annotations
+
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from net.http.bodies import Body, OutsideId, Query
+
+FORMAT = 1
+MAX_PIECE_BYTES = 1 << 19  # within what proxies take by default
+
+MATCH_ID = r"[A-Za-z0-9_-]{1,64}"
+ATTEMPT_ID = r"[0-9a-f]{32}"
+_PRINTABLE = r"^[!-~]+$"
+
+
+def _server_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_plain = parts.username is None and not parts.query and not parts.fragment
+        is_web = parts.scheme in ("http", "https", "ws", "wss")
+        if is_web and is_plain and parts.hostname and parts.port != 0:
+            return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}{parts.path.rstrip('/')}"
+    except ValueError:
+        pass
+    raise ValueError("it must be an address such as https://b.example:7777, with no user or query")
+
+
+class Transfer(Body):
+    to: Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(_server_url)]
+    key: str | None = Field(
+        default=None,
+        max_length=4096,
+        pattern=_PRINTABLE,
+        repr=False,
+        description="The target's API key. By default, this server's own.",
+    )
+
+
+class Transferred(BaseModel):
+    id: str
+    to: str
+    url: str = Field(description="The match's websocket on the target.")
+    tick: int = Field(description="How many ticks had run when it left.")
+    committed: bool = Field(description="False while the target has not said that it runs it.")
+
+
+class Offer(Body):
+    # Its sender may be a later release.
+    model_config = ConfigDict(strict=True, extra="ignore", allow_inf_nan=False)
+
+    format: int
+    attempt: str = Field(pattern=f"^{ATTEMPT_ID}$")
+    epoch: int = Field(ge=1, lt=1 << 48, description="Rises with each attempt to move the match.")
+    pack_hash: str = Field(pattern="^[0-9a-f]{64}$")
+    external_id: OutsideId | None = None
+    load: float = Field(default=0, ge=0, le=1, description="The share of a core that it takes.")
+    age_s: float = Field(default=0, ge=0, le=1e12, description="How long that was measured for.")
+
+
+class Placed(BaseModel):
+    url: str = Field(
+        max_length=2048, pattern=r"^wss?://[!-~]+$", description="The websocket for its clients."
+    )
+
+
+class Accepted(Placed):
+    format: int
+    needs_bundle: bool
+    direct: Annotated[
+        Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(_server_url)]
+        | None,
+        Field(description="Where to send the other steps, if the offer came through a balancer."),
+    ] = None
+
+
+class Piece(Query):
+    offset: int = Field(default=0, ge=0, lt=1 << 48, description="Where the body goes in the file.")
+
+
+class LastPiece(Piece):
+    tick: int = Field(default=0, ge=0, description="How many ticks the match has run.")

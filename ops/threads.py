@@ -1,0 +1,26 @@
+"""Long work on a thread, beside the one that runs the ticks."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SWITCH_INTERVAL_S = 0.0002
+
+_lock = threading.Lock()
+_intervals_before: list[float] = []
+
+
+@contextmanager
+def switching_often() -> Iterator[None]:
+    """The ticks' thread waits one interval for the interpreter, after each of its system calls."""
+    with _lock:
+        _intervals_before.append(sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    try:
+        yield
+    finally:
+        with _lock:
+            sys.setswitchinterval(_intervals_before.pop())

@@ -1,0 +1,255 @@
+"""The target's side: it holds a copy until the source says to run it, or to drop it."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+import weakref
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+import structlog
+
+from content.bundle_file import MAX_BUNDLE_BYTES
+from net.http.transfers import FORMAT, Offer
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.recording.folder import SEALED
+from ops.recording.records import RecordingError
+from ops.recording.recovery import Saved, room_of
+from ops.recording.replay import restore
+from ops.recording.store import Store
+from ops.transfer.copy import Copy, check_offset
+from ops.transfer.files import COPY, RECEIVED, Attempt, attempts_with
+from ops.transfer.metrics import TransferMetrics
+from ops.transfer.packs import Packs
+from sim import Pack
+
+MAX_RECEIPTS = 10_000
+_IDLE_TIMEOUTS = 12  # of a step's, after which a source counts as gone
+
+
+def _unlink(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+class Arrivals:
+    def __init__(
+        self, lobby: Lobby, store: Store, folder: Path, metrics: TransferMetrics, timeout_s: float
+    ) -> None:
+        self.receipts: dict[tuple[str, str], Attempt] = {}  # by match and attempt, oldest first
+        self._copies: dict[tuple[str, str], Copy] = {}
+        self._locks = weakref.WeakValueDictionary[str, asyncio.Lock]()  # by match
+        self._lobby = lobby
+        self._store = store
+        self._folder = folder
+        self._metrics = metrics
+        self._idle_s = timeout_s * _IDLE_TIMEOUTS
+        self._packs = Packs(lobby, store)
+        self._is_stopped = False
+        metrics.copies.set_function(lambda: len(self._copies))
+
+    def recover(self) -> None:
+        """Before the matches are, since it may bring one among them."""
+        folder = self._folder
+        self.receipts = {(each.match, each.id): each for each in attempts_with(folder, RECEIVED)}
+        for attempt in attempts_with(folder, COPY):
+            _unlink(attempt.path(folder, COPY))
+        for attempt in attempts_with(folder, SEALED):
+            copy = Copy(attempt, folder, None)
+            if (attempt.match, attempt.id) in self.receipts:
+                copy.path.replace(self._store.journal_path(attempt.match))
+            else:
+                self._copies[attempt.match, attempt.id] = copy
+                self._log(copy).info("transfer awaits its source")
+        self._publish()
+
+    async def offer(self, match_id: str, offer: Offer) -> bool:
+        """Whether its bundle is needed. A repeat changes nothing."""
+        if offer.format != FORMAT:
+            message = f"this release takes transfers of format {FORMAT}, not {offer.format}"
+            raise RefusedError(409, "unknown_format", message)
+        async with self._turn(match_id):
+            if (match_id, offer.attempt) not in self._copies:
+                self._check_absent(match_id)
+                if refusal := self._lobby.refusal(match_id):
+                    raise refusal
+                self._check_external_id(offer.external_id)
+                attempt = Attempt(match_id, offer.epoch, offer.attempt)
+                self._copies[match_id, attempt.id] = Copy(attempt, self._folder, offer)
+                self._publish()
+            return not await self._packs.has_bundle(offer.pack_hash)
+
+    async def add_to_bundle(self, match_id: str, attempt: str, offset: int, piece: bytes) -> None:
+        async with self._step(match_id, attempt) as copy:
+            self._check_open(copy)
+            check_offset(offset, len(copy.bundle))
+            if offset + len(piece) > MAX_BUNDLE_BYTES:
+                raise RecordingError(f"its bundle has over {MAX_BUNDLE_BYTES:,} bytes")
+            copy.bundle += piece[len(copy.bundle) - offset :]
+
+    async def add_to_journal(self, match_id: str, attempt: str, offset: int, piece: bytes) -> None:
+        async with self._step(match_id, attempt) as copy:
+            self._check_open(copy)
+            await asyncio.to_thread(copy.write, offset, piece)
+
+    async def check(self, match_id: str, attempt: str) -> None:
+        """Tries the match's last snapshot, so that one which is unreadable here is never paused."""
+        async with self._step(match_id, attempt) as copy:
+            self._check_open(copy)
+            saved = await asyncio.to_thread(copy.read)
+            if copy.offer is not None and saved.head.pack_hash != copy.offer.pack_hash:
+                raise RecordingError("its journal is of another pack than was offered")
+            pack = await self._packs.get(saved.head.pack_hash, bytes(copy.bundle))
+            restore(pack, saved.stretch.start)
+            copy.pack, copy.saved, copy.bundle = pack, saved, bytearray()
+
+    async def seal(self, match_id: str, attempt: str, offset: int, piece: bytes, tick: int) -> None:
+        """From when this returns, the copy is kept until its source says otherwise."""
+        async with self._step(match_id, attempt) as copy:
+            if copy.is_sealed:
+                return
+            if copy.pack is None:
+                raise RefusedError(409, "out_of_step", "the copy has not been checked")
+            self._check_absent(match_id)
+            if self._lobby.is_closing:
+                raise RefusedError(503, "shutting_down", "the server is shutting down")
+            saved = await asyncio.to_thread(copy.read_rest, offset, piece, tick)
+            sealing = asyncio.get_running_loop().run_in_executor(None, copy.seal)
+            try:
+                self._make_room(copy, copy.pack, saved)  # while the disk works
+            except Exception:
+                await asyncio.gather(sealing, return_exceptions=True)
+                await self._drop(copy, "it cannot be read")
+                raise
+            await sealing
+
+    async def commit(self, match_id: str, attempt: str) -> None:
+        """Runs the match. A repeat changes nothing, whatever has become of the match since."""
+        async with self._turn(match_id):
+            if (match_id, attempt) in self.receipts:
+                return
+            copy = self._find(match_id, attempt)
+            if not copy.is_sealed:
+                raise RefusedError(409, "out_of_step", "the copy has not been sealed")
+            self._check_absent(match_id)
+            room = copy.room
+            if room is None:
+                saved = await asyncio.to_thread(copy.read)
+                room = self._make_room(copy, await self._packs.get(saved.head.pack_hash), saved)
+            copy.is_promised = True
+            await asyncio.to_thread(copy.take_over, self._store.journal_path(match_id))
+            self.receipts[match_id, attempt] = self._copies.pop((match_id, attempt)).attempt
+            self._store.adopt(room, copy.snapshot)
+            self._lobby.admit(room)
+            self._publish()
+            self._metrics.received.inc()
+            room.log().info("match received", level_id=room.match.level.id)
+            for other in [each for (id, _), each in self._copies.items() if id == match_id]:
+                await self._drop(other, "another attempt brought the match")
+            while len(self.receipts) > MAX_RECEIPTS:
+                oldest = self.receipts.pop(next(iter(self.receipts)))
+                await asyncio.to_thread(_unlink, oldest.path(self._folder, RECEIVED))
+
+    async def abort(self, match_id: str, attempt: str) -> None:
+        async with self._turn(match_id):
+            if (match_id, attempt) in self.receipts or self._find(match_id, attempt).is_promised:
+                raise RefusedError(409, "already_here", "this transfer has been committed")
+            await self._drop(self._find(match_id, attempt), "its source gave up")
+
+    async def sweep(self) -> None:
+        """A copy that is not sealed cannot have been handed over, so it is safe to drop."""
+        for (match_id, attempt), copy in list(self._copies.items()):
+            if self._is_idle(copy) and match_id not in self._locks:
+                if copy.is_sealed:
+                    copy.room = copy.pack = copy.saved = None
+                    copy.snapshot = b""
+                elif (match_id, attempt) in self._copies:
+                    await self._drop(copy, "its source fell silent")
+        self._publish()
+
+    async def stop(self) -> None:
+        self._is_stopped = True
+        for lock in list(self._locks.values()):
+            async with lock:
+                pass
+        await self._packs.close()
+
+    @contextlib.asynccontextmanager
+    async def _turn(self, match_id: str) -> AsyncIterator[None]:
+        """One step of a match's transfers at a time."""
+        async with self._locks.setdefault(match_id, asyncio.Lock()):
+            if self._is_stopped:
+                raise RefusedError(503, "shutting_down", "the server is shutting down")
+            try:
+                yield
+            except RecordingError as error:
+                message = f"the match cannot be read here: {error}"
+                raise RefusedError(409, "unreadable_match", message) from None
+            except OSError as error:
+                message = f"the match cannot be stored here: {error.strerror}"
+                raise RefusedError(503, "not_stored", message) from None
+
+    @contextlib.asynccontextmanager
+    async def _step(self, match_id: str, attempt: str) -> AsyncIterator[Copy]:
+        async with self._turn(match_id):
+            copy = self._find(match_id, attempt)
+            try:
+                yield copy
+            finally:
+                copy.heard_at = time.monotonic()
+                self._publish()
+
+    def _find(self, match_id: str, attempt: str) -> Copy:
+        if (match_id, attempt) not in self._copies:
+            message = f"this server holds no copy of match {match_id!r} from that attempt"
+            raise RefusedError(404, "unknown_transfer", message)
+        return self._copies[match_id, attempt]
+
+    def _check_absent(self, match_id: str) -> None:
+        if match_id in self._lobby.rooms or match_id in self._lobby.ended:
+            message = f"match {match_id} is on this server already: is it the source itself?"
+            raise RefusedError(409, "already_here", message)
+
+    def _check_external_id(self, external_id: str | None) -> None:
+        for room in self._lobby.rooms.values():
+            if external_id is not None and room.booking.external_id == external_id:
+                message = f"match {room.id} on this server has the same external_id"
+                raise RefusedError(409, "external_id_conflict", message)
+
+    def _check_open(self, copy: Copy) -> None:
+        if copy.is_sealed:
+            raise RefusedError(409, "out_of_step", "the copy has been sealed")
+
+    def _make_room(self, copy: Copy, pack: Pack, saved: Saved) -> Room:
+        """On the loop, since matches of one level share what it has worked out of its ground."""
+        room, copy.snapshot = room_of(self._lobby, saved, restore(pack, saved.stretch.start))
+        if room.epoch != copy.attempt.epoch:
+            raise RecordingError("it doesn't end with the room's state of this attempt")
+        if copy.offer is not None:
+            room.cost.inherit(copy.offer.load, copy.offer.age_s)
+        copy.room = room
+        return room
+
+    async def _drop(self, copy: Copy, cause: str) -> None:
+        del self._copies[copy.attempt.match, copy.attempt.id]
+        self._publish()
+        self._metrics.dropped.inc()
+        self._log(copy).info("transfer dropped", cause=cause)
+        await asyncio.to_thread(_unlink, copy.path)
+
+    def _is_idle(self, copy: Copy) -> bool:
+        return time.monotonic() - copy.heard_at > self._idle_s
+
+    def _publish(self) -> None:
+        moves, copies = self._lobby.moves, self._copies.values()
+        moves.expected = {each.attempt.match for each in copies if not self._is_idle(each)}
+        moves.arriving = {each.attempt.match for each in copies if each.is_sealed}
+        moves.changed()
+
+    def _log(self, copy: Copy) -> structlog.typing.FilteringBoundLogger:
+        log: structlog.typing.FilteringBoundLogger = structlog.get_logger()
+        return log.bind(match=copy.attempt.match, file=str(copy.path))

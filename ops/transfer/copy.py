@@ -1,0 +1,94 @@
+"""A target's copy of another server's match, and reading it back. Nothing in here runs it."""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+
+from net.http.transfers import Offer
+from net.rooms.errors import RefusedError
+from net.rooms.room import Room
+from ops.recording.folder import SEALED, sync_folder
+from ops.recording.records import RecordingError, damaged
+from ops.recording.recovery import Saved, read_journal
+from ops.threads import switching_often
+from ops.transfer.files import COPY, RECEIVED, Attempt
+from sim import Pack
+
+
+def check_offset(offset: int, size: int) -> None:
+    """A piece may be sent again, but none may be left out."""
+    if offset > size:
+        message = f"the piece begins at byte {offset}, and the target has only {size}"
+        raise RefusedError(409, "out_of_step", message)
+
+
+class Copy:
+    """Its methods use the disk, so call them on a thread, one at a time."""
+
+    def __init__(self, attempt: Attempt, folder: Path, offer: Offer | None) -> None:
+        """One that a restart finds has no `offer`, and is sealed."""
+        self.attempt = attempt
+        self.offer = offer
+        self.is_sealed = offer is None
+        self.is_promised = False  # a commit has come, so it is never dropped
+        self.heard_at = time.monotonic()
+        self.bundle = bytearray()
+        self.pack: Pack | None = None
+        self.saved: Saved | None = None  # as far as it has been read
+        self.room: Room | None = None  # made ahead of the commit, to keep the pause short
+        self.snapshot = b""  # of that room's match
+        self._folder = folder
+        self._size = 0
+
+    @property
+    def path(self) -> Path:
+        return self.attempt.path(self._folder, SEALED if self.is_sealed else COPY)
+
+    def write(self, offset: int, piece: bytes) -> None:
+        check_offset(offset, self._size)
+        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | getattr(os, "O_BINARY", 0)
+        with open(os.open(self.path, flags, 0o600), "ab") as file:
+            file.truncate(self._size)  # a write that failed may have left a part
+            file.write(piece[self._size - offset :])
+        self._size = max(self._size, offset + len(piece))
+
+    def sync(self) -> None:
+        with self.path.open("ab") as file:
+            os.fsync(file.fileno())
+
+    def read(self) -> Saved:
+        """All of it. The last record may be cut, since the source is still writing."""
+        if not self.is_sealed:
+            self.sync()  # now, so that the pause has little left to wait for
+        with switching_often():
+            saved = read_journal(self.path)
+        if saved.head.match != self.attempt.match:
+            raise RecordingError(f"it is the journal of match {saved.head.match!r}")
+        return saved
+
+    def read_rest(self, offset: int, piece: bytes, tick: int) -> Saved:
+        """With its last piece. It must end with a snapshot of that tick, and the room's state."""
+        self.write(offset, piece)
+        saved = read_journal(self.path, after=self.saved)
+        stretch = saved.stretch
+        if saved.torn_bytes or saved.end or not stretch.start.start == stretch.end == tick:
+            raise damaged(f"it doesn't end with a snapshot of tick {tick}")
+        return saved
+
+    def seal(self) -> None:
+        self.sync()
+        sealed = self.path.replace(self.attempt.path(self._folder, SEALED))
+        try:
+            sync_folder(self._folder)
+        except OSError:
+            sealed.replace(self.path)
+            raise
+        self.is_sealed = True
+
+    def take_over(self, journal: Path) -> None:
+        """The receipt comes first: a restart that finds it finishes the move by itself."""
+        self.attempt.path(self._folder, RECEIVED).touch()
+        sync_folder(self._folder)
+        self.path.replace(journal)

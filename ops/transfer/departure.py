@@ -1,0 +1,196 @@
+"""One attempt to send a match away, from the offer to the handover."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import secrets
+import time
+from pathlib import Path
+
+from net.http.transfers import FORMAT, MAX_PIECE_BYTES, Offer
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.recording.folder import HANDED
+from ops.recording.records import RecordingError
+from ops.recording.store import Store
+from ops.transfer.files import OFFERED, Attempt, Note
+from ops.transfer.ledger import Handover, Ledger
+from ops.transfer.metrics import TransferMetrics
+from ops.transfer.peer import Peer
+
+_TURN_WAIT_S = 0.1
+
+
+def _read_piece(path: Path, offset: int) -> bytes:
+    with path.open("rb") as file:
+        file.seek(offset)
+        return file.read(MAX_PIECE_BYTES)
+
+
+def _not_recorded(cause: str) -> RefusedError:
+    return RefusedError(409, "not_recorded", f"the match cannot be sent from this disk: {cause}")
+
+
+class Departure:
+    def __init__(
+        self,
+        room: Room,
+        to: str,
+        key: str | None,
+        *,
+        lobby: Lobby,
+        store: Store,
+        ledger: Ledger,
+        metrics: TransferMetrics,
+        timeout_s: float,
+    ) -> None:
+        room.epoch += 1
+        self.attempt = Attempt(room.id, room.epoch, secrets.token_hex(16))
+        self.may_be_cancelled = True
+        self.room = room
+        self._to = to
+        self._key = key
+        self._lobby = lobby
+        self._store = store
+        self._ledger = ledger
+        self._metrics = metrics
+        self._timeout_s = timeout_s
+        self._sent = 0  # bytes of the journal
+        self._url = ""
+        self._is_noted = False
+
+    async def run(self, turn: asyncio.Lock) -> Handover:
+        """If it is refused, the match goes on here. It holds `turn` while the match is paused."""
+        peer = self._ledger.dial(self.attempt, self._to, self._key)
+        try:
+            await self._copy(peer)
+            async with turn:
+                handover = await self._hand_over(peer)
+        except BaseException as error:
+            self._give_up()
+            await peer.aclose()
+            if isinstance(error, OSError | RecordingError):
+                self._check_room()  # the journal of a match that has ended is gone
+                raise _not_recorded(getattr(error, "strerror", None) or str(error)) from None
+            raise
+        try:
+            # There is no way back now. If this fails, it is tried again before each commit.
+            with contextlib.suppress(OSError):
+                await self._ledger.make_durable(handover)
+            self._lobby.send_away(self.room, handover.note.moved(self.room.id))
+        finally:
+            self._ledger.commit(handover, peer)
+        return handover
+
+    async def _copy(self, peer: Peer) -> None:
+        """All that can be done while the match runs."""
+        room = self.room
+        self._check_room()
+        offer = Offer(
+            format=FORMAT,
+            attempt=self.attempt.id,
+            epoch=self.attempt.epoch,
+            pack_hash=room.pack_hash,
+            external_id=room.booking.external_id,
+            load=room.cost.share,
+            age_s=max(0.0, room.cost.age_s),
+        )
+        accepted = await peer.offer(offer)
+        self._url = accepted.url
+        if peer.to != self._to:  # a commit or an abort that is repeated must find the same server
+            self._to, self._key = peer.to, peer.key
+        await self._flush()
+        if accepted.needs_bundle:
+            bundle = await asyncio.to_thread(self._store.bundles.read, room.pack_hash)
+            for offset in range(0, len(bundle), MAX_PIECE_BYTES):
+                await peer.put("bundle", offset, bundle[offset : offset + MAX_PIECE_BYTES])
+            self._metrics.sent_bytes.inc(len(bundle))
+        await self._put(peer, await self._send_whole_pieces(peer))
+        await peer.check()
+
+    async def _hand_over(self, peer: Peer) -> Handover:
+        room = self.room
+        await self._put(peer, await self._send_whole_pieces(peer))
+        self._is_noted = True
+        early = await self._write_note(self._note())
+        await self._after_its_tick()
+        self._check_room()
+        paused_at = time.perf_counter()
+        self._store.journal_of(room).start_segment()
+        room.freeze()
+        await self._flush()
+        last = await self._send_whole_pieces(peer)
+        await peer.seal(self._sent, last, room.match.ticks)
+        self._metrics.sent_bytes.inc(len(last))
+        note = self._note()
+        if note.token_hashes != early.token_hashes:
+            await self._write_note(note)
+        self.may_be_cancelled = False
+        await self._store.give_away(room, self.attempt.path(self._ledger.folder, HANDED))
+        return Handover(self.attempt, note, paused_at)
+
+    def _give_up(self) -> None:
+        if self.room.pace.is_frozen:
+            self.room.thaw()
+            self._lobby.moves.changed()
+        if self._is_noted:
+            self._ledger.abort(self.attempt, self._to, self._key)
+        elif self._url:  # a copy that was never sealed goes by itself in the end
+            self._ledger.abort(self.attempt, self._to, self._key, for_s=0)
+
+    def _check_room(self) -> None:
+        if self.room.result is not None:
+            raise RefusedError(409, "match_ended", f"match {self.room.id} has ended")
+        if not self.room.recording.is_on:
+            raise _not_recorded("its recording has stopped")
+
+    async def _flush(self) -> None:
+        try:
+            await asyncio.wait_for(self._store.flush(), self._timeout_s)
+        except TimeoutError:
+            raise _not_recorded(f"a write has taken over {self._timeout_s:g} s") from None
+        self._check_room()
+
+    async def _after_its_tick(self) -> None:
+        """Then its players have just had a frame, and other matches' ticks are furthest off."""
+        turned = asyncio.Event()
+        self.room.after_turn = turned.set
+        try:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_TURN_WAIT_S):
+                    await turned.wait()
+        finally:
+            self.room.after_turn = None
+
+    async def _send_whole_pieces(self, peer: Peer) -> bytes:
+        """Gives the rest of the journal, which is less than a piece."""
+        while True:
+            self._check_room()
+            path = self._store.journal_of(self.room).file.path
+            piece = await asyncio.to_thread(_read_piece, path, self._sent)
+            if len(piece) < MAX_PIECE_BYTES:
+                return piece
+            await self._put(peer, piece)
+
+    async def _put(self, peer: Peer, piece: bytes) -> None:
+        if piece:
+            await peer.put("journal", self._sent, piece)
+            self._sent += len(piece)
+            self._metrics.sent_bytes.inc(len(piece))
+
+    def _note(self) -> Note:
+        room = self.room
+        return Note(
+            to=self._to,
+            key=self._key,
+            url=self._url,
+            external_id=room.booking.external_id,
+            token_hashes=sorted(room.tickets.hashes()),
+            tick=room.match.ticks,
+        )
+
+    async def _write_note(self, note: Note) -> Note:
+        await asyncio.to_thread(note.write, self.attempt.path(self._ledger.folder, OFFERED))
+        return note

@@ -1,0 +1,95 @@
+"""The source's side: starting attempts, and saying what became of them."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import weakref
+
+from net.http.matches import running_room
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.moves import still_moving
+from ops.recording.store import Store
+from ops.transfer.departure import Departure
+from ops.transfer.ledger import Handover, Ledger
+from ops.transfer.metrics import TransferMetrics
+
+
+class Departures:
+    def __init__(
+        self, lobby: Lobby, store: Store, ledger: Ledger, metrics: TransferMetrics, timeout_s: float
+    ) -> None:
+        self._lobby = lobby
+        self._store = store
+        self._ledger = ledger
+        self._metrics = metrics
+        self._timeout_s = timeout_s
+        self._under_way: dict[str, tuple[Departure, asyncio.Task[Handover]]] = {}
+        # By target. Matches that were paused together would each wait for all the others.
+        self._turns = weakref.WeakValueDictionary[str, asyncio.Lock]()
+        self._is_stopped = False
+
+    def is_sending(self, match_id: str) -> bool:
+        return match_id in self._under_way
+
+    async def send(self, match_id: str, to: str, key: str | None = None) -> Handover:
+        """Raises `RefusedError` unless the match has left for `to`. It is safe to repeat."""
+        if self._is_stopped:
+            raise RefusedError(503, "shutting_down", "the server is shutting down")
+        if self.is_sending(match_id):
+            raise still_moving(match_id)
+        if (earlier := self._ledger.handovers.get(match_id)) is not None:
+            return await self._repeat(earlier, to, key)
+        departure = Departure(
+            running_room(self._lobby, match_id),
+            to,
+            key,
+            lobby=self._lobby,
+            store=self._store,
+            ledger=self._ledger,
+            metrics=self._metrics,
+            timeout_s=self._timeout_s,
+        )
+        # A task of its own, which goes on whatever becomes of the caller.
+        task = asyncio.create_task(self._run(departure, to))
+        self._under_way[match_id] = departure, task
+        task.add_done_callback(lambda _: self._finish(match_id, task))
+        await asyncio.wait([task])
+        if task.cancelled():
+            raise RefusedError(503, "shutting_down", "the server is shutting down")
+        return task.result()
+
+    async def _run(self, departure: Departure, to: str) -> Handover:
+        log = departure.room.log
+        log().info("transfer begun", to=to)
+        try:
+            return await departure.run(self._turns.setdefault(to, asyncio.Lock()))
+        except RefusedError as error:
+            log().warning("transfer failed", to=to, code=error.code, cause=str(error))
+            raise
+
+    def _finish(self, match_id: str, task: asyncio.Task[Handover]) -> None:
+        del self._under_way[match_id]
+        if task.cancelled() or task.exception() is not None:
+            self._metrics.failed.inc()
+
+    async def _repeat(self, handover: Handover, to: str, key: str | None) -> Handover:
+        """While it is in doubt, this is how to name a target whose address or key has changed."""
+        if not handover.is_committed:
+            with contextlib.suppress(RefusedError, OSError):
+                await self._ledger.try_commit(
+                    handover, self._ledger.dial(handover.attempt, to, key)
+                )
+        if handover.note.to != to:
+            raise handover.note.moved(handover.attempt.match).refusal()
+        return handover
+
+    async def stop(self) -> None:
+        """Every match that has not been handed over runs here again."""
+        self._is_stopped = True
+        attempts = list(self._under_way.values())
+        for departure, task in attempts:
+            if departure.may_be_cancelled:
+                task.cancel()
+        await asyncio.gather(*(task for _, task in attempts), return_exceptions=True)

@@ -1,0 +1,104 @@
+"""A stopping server's last work: handing its matches over, or letting them finish."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+
+import structlog
+
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.settings import Settings
+from ops.transfer.transfers import Transfers
+
+_AT_ONCE = 3  # one is paused while the others are copied
+_POLL_S = 0.02
+_FIRST_RETRY_S = 1.0
+_LONGEST_RETRY_S = 16.0
+_RETURN_S = 2.5  # a client that has lost its connection tries again within this
+
+
+async def _wait_while(test: Callable[[], object], until: float) -> None:
+    while test() and time.monotonic() < until:  # noqa: ASYNC110
+        await asyncio.sleep(_POLL_S)
+
+
+class Drain:
+    def __init__(self, lobby: Lobby, transfers: Transfers, settings: Settings) -> None:
+        self._lobby = lobby
+        self._transfers = transfers
+        self._to = settings.drain_to
+        self._timeout_s = settings.transfer_timeout_s
+        self._stay_until = 0.0
+
+    async def run(self, seconds: float, hurry: asyncio.Event) -> None:
+        """The matches that stay get `seconds` to finish. `hurry` ends it at once."""
+        work, hurried = asyncio.create_task(self._drain(seconds)), asyncio.create_task(hurry.wait())
+        try:
+            await asyncio.wait([work, hurried], return_when=asyncio.FIRST_COMPLETED)
+            if work.done():
+                work.result()
+        finally:
+            work.cancel()
+            hurried.cancel()
+
+    async def _drain(self, seconds: float) -> None:
+        moves, ledger = self._lobby.moves, self._transfers.ledger
+        # A source that has let go counts on this server, so its commit is waited for.
+        await _wait_while(
+            lambda: moves.arriving & moves.expected, time.monotonic() + self._timeout_s
+        )
+        await self._hand_over_all()
+        deadline = time.monotonic() + seconds
+        pause = _FIRST_RETRY_S
+        while True:
+            await _wait_while(self._is_needed, min(deadline, time.monotonic() + pause))
+            if not self._is_needed() or time.monotonic() >= deadline:
+                break
+            await self._hand_over_all(deadline)
+            pause = min(_LONGEST_RETRY_S, pause * 2)
+        await _wait_while(ledger.in_doubt, time.monotonic() + self._timeout_s)
+        await _wait_while(lambda: True, self._stay_until)
+
+    def _is_needed(self) -> bool:
+        is_playing = any(not room.is_demo for room in self._lobby.rooms.values())
+        return is_playing or bool(self._transfers.ledger.in_doubt())
+
+    async def _hand_over_all(self, deadline: float = float("inf")) -> None:
+        if (to := self._to) is None or not self._lobby.rooms:
+            return
+        # Those with the most players first, in case the target has no room for all.
+        queue = deque(sorted(self._lobby.rooms.values(), key=lambda room: -len(room.feeds)))
+        count = len(queue)
+
+        async def work() -> None:
+            while queue and time.monotonic() < deadline:
+                if not await self._hand_over(queue.popleft(), to):
+                    queue.clear()
+
+        await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
+        left = len(self._lobby.rooms)
+        log = structlog.get_logger()
+        (log.warning if left else log.info)("matches drained", to=to, tried=count, left=left)
+
+    async def _hand_over(self, room: Room, to: str) -> bool:
+        """False if the target is out of reach, and would only keep each of the others waiting."""
+        departures = self._transfers.departures
+        await _wait_while(lambda: departures.is_sending(room.id), float("inf"))
+        if room.id not in self._lobby.rooms:
+            return True
+        has_absentees = len(room.feeds) < len(room.tickets.by_hash)
+        try:
+            await departures.send(room.id, to)
+        except RefusedError as error:
+            return error.code != "target_unreachable"
+        except Exception:
+            room.log().exception("chore failed")
+            return True
+        if has_absentees:
+            self._stay_until = time.monotonic() + _RETURN_S
+        return True

@@ -1,0 +1,226 @@
+"""What a source owes its targets, and where its matches went. Both outlast the process."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import structlog
+
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.recording.folder import HANDED, DataFolder, sync_folder
+from ops.transfer.files import MOVED, OFFERED, Attempt, Note, attempts_with
+from ops.transfer.metrics import TransferMetrics
+from ops.transfer.peer import Peer
+
+_ABORT_FOR_S = 24 * 3600.0
+_LAST_CHANCE_S = 0.5
+_SHORTEST_PAUSE_S = 0.05
+_LONGEST_PAUSE_S = 30.0
+
+Dial = Callable[[Attempt, str, str | None], Peer]
+"""From an attempt, its target's address and the key that a request gave, if one did."""
+
+
+def _pause_after(seconds: float) -> float:
+    """Short while players are likely to be waiting."""
+    return min(max(_SHORTEST_PAUSE_S, seconds / 10), _LONGEST_PAUSE_S)
+
+
+class Handover:
+    """A match that will not run here again, unless it is sent back."""
+
+    def __init__(self, attempt: Attempt, note: Note, paused_at: float | None = None) -> None:
+        self.attempt = attempt
+        self.note = note
+        self.paused_at = paused_at
+        self.is_durable = False
+        self.is_committed = False
+        self.task: asyncio.Task[None] | None = None
+
+
+class Ledger:
+    def __init__(
+        self, lobby: Lobby, folder: DataFolder, dial: Dial, metrics: TransferMetrics
+    ) -> None:
+        self.handovers: dict[str, Handover] = {}  # by match, oldest first
+        self._lobby = lobby
+        self.folder = folder.transfers
+        self._journals = folder.journals
+        self.dial = dial
+        self._metrics = metrics
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._files = ThreadPoolExecutor(1, "transfers")  # one thread, so that its order holds
+        metrics.in_doubt.set_function(lambda: len(self.in_doubt()))
+        lobby.on_arrival.append(self._came_back)
+
+    def in_doubt(self) -> list[Handover]:
+        return [each for each in self.handovers.values() if not each.is_committed]
+
+    def recover(self, received: list[Attempt]) -> None:
+        """Before the matches are recovered. `received` are the transfers that came to here."""
+        folder = self.folder
+        moved, handed = attempts_with(folder, MOVED), attempts_with(folder, HANDED)
+        gone = dict.fromkeys([*moved, *handed])
+        newest: dict[str, int] = {}
+        for attempt in (*gone, *received):
+            newest[attempt.match] = max(attempt.epoch, newest.get(attempt.match, 0))
+        for attempt in gone:
+            if attempt.epoch < newest[attempt.match]:
+                self._delete(attempt, OFFERED, HANDED, MOVED)
+            elif attempt in handed and not attempt.path(folder, MOVED).exists():
+                if (note := self._read(attempt, OFFERED)) is not None:
+                    self.commit(Handover(attempt, note))
+            elif (note := self._read(attempt, MOVED)) is not None:
+                self._list(Handover(attempt, note)).is_committed = True
+                self._delete(attempt, OFFERED, HANDED)
+        for attempt in attempts_with(folder, OFFERED):
+            if attempt not in gone and (note := self._read(attempt, OFFERED)) is not None:
+                age_s = time.time() - attempt.path(folder, OFFERED).stat().st_mtime
+                self.abort(attempt, note.to, note.key, _ABORT_FOR_S - age_s)
+        self._prune()
+
+    def _read(self, attempt: Attempt, suffix: str) -> Note | None:
+        path = attempt.path(self.folder, suffix)
+        try:
+            return Note.read(path)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", "it is damaged, or needs a later Tickwood")
+            log = structlog.get_logger()
+            log.error("transfer note unreadable", match=attempt.match, file=str(path), cause=cause)
+            return None
+
+    def _list(self, handover: Handover) -> Handover:
+        id = handover.attempt.match
+        self.handovers[id] = handover
+        self._lobby.moves.gone[id] = handover.note.moved(id)
+        return handover
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def commit(self, handover: Handover, peer: Peer | None = None) -> None:
+        """Tells the target to run the match, again and again until it says that it does."""
+        self._list(handover)
+        handover.task = self._start(self._keep_committing(handover, peer))
+
+    async def _keep_committing(self, handover: Handover, peer: Peer | None) -> None:
+        """`peer` is still connected, which spares the first try a handshake."""
+        began, last_fault = time.monotonic(), ""
+        while not handover.is_committed:
+            note = handover.note
+            try:
+                await self.try_commit(
+                    handover, peer or self.dial(handover.attempt, note.to, note.key)
+                )
+            except (RefusedError, OSError) as error:
+                peer = None
+                if str(error) != last_fault:
+                    last_fault = str(error)
+                    log = structlog.get_logger()
+                    log.warning("transfer in doubt", match=handover.attempt.match, cause=last_fault)
+                await asyncio.sleep(_pause_after(time.monotonic() - began))
+
+    async def try_commit(self, handover: Handover, peer: Peer) -> None:
+        """Any address is safe to try: only the server that holds this attempt's copy can agree."""
+        async with contextlib.aclosing(peer):
+            await self.make_durable(handover)
+            to, url = peer.to, (await peer.commit()).url
+        if handover.is_committed:
+            return
+        self._confirm(handover, to)
+        note = handover.note = handover.note.model_copy(update={"to": to, "url": url, "key": None})
+        self._list(handover)
+        filing = self._files.submit(self._file_away, handover.attempt, note)
+        self._prune()
+        await asyncio.shield(asyncio.wrap_future(filing))
+
+    async def make_durable(self, handover: Handover) -> None:
+        """Until it returns, a power cut could put the journal back, and the match with it."""
+        if not handover.is_durable:
+            await asyncio.to_thread(self._sync)
+            handover.is_durable = True
+
+    def _sync(self) -> None:
+        sync_folder(self.folder)
+        sync_folder(self._journals)
+
+    def _confirm(self, handover: Handover, to: str) -> None:
+        handover.is_committed = True
+        facts: dict[str, object] = {"tick": handover.note.tick, "to": to}
+        if handover.paused_at is not None:
+            seconds = time.perf_counter() - handover.paused_at
+            self._metrics.pause_seconds.observe(seconds)
+            facts["paused_ms"] = round(seconds * 1000, 1)
+        self._metrics.sent.inc()
+        structlog.get_logger().info("match moved", match=handover.attempt.match, **facts)
+
+    def _file_away(self, attempt: Attempt, note: Note) -> None:
+        # If the disk refuses, the files stay as they are, and the next start commits once more.
+        with contextlib.suppress(OSError):
+            note.write(attempt.path(self.folder, MOVED))
+            self._delete(attempt, HANDED, OFFERED)
+
+    def _came_back(self, room: Room) -> None:
+        handover = self.handovers.get(room.id)
+        if handover is not None:
+            if not handover.is_committed:  # it has run elsewhere, so only the answer was lost
+                handover.paused_at = None
+                self._confirm(handover, handover.note.to)
+            self._forget(handover)
+
+    def _prune(self) -> None:
+        done = [each for each in self.handovers.values() if each.is_committed]
+        for handover in done[: -self._lobby.limits.max_ended_matches]:
+            self._forget(handover)
+
+    def _forget(self, handover: Handover) -> None:
+        attempt = handover.attempt
+        del self.handovers[attempt.match], self._lobby.moves.gone[attempt.match]
+        self._files.submit(self._delete, attempt, HANDED, OFFERED, MOVED)
+
+    def abort(
+        self, attempt: Attempt, to: str, key: str | None, for_s: float = _ABORT_FOR_S
+    ) -> None:
+        """Tells the target to drop its copy. It is tried at least once."""
+        self._start(self._keep_aborting(attempt, to, key, for_s))
+
+    async def _keep_aborting(
+        self, attempt: Attempt, to: str, key: str | None, for_s: float
+    ) -> None:
+        began = time.monotonic()
+        while True:
+            with contextlib.suppress(RefusedError):
+                async with contextlib.aclosing(self.dial(attempt, to, key)) as peer:
+                    await peer.abort()
+                break
+            if time.monotonic() - began >= for_s:
+                break
+            await asyncio.sleep(_pause_after(time.monotonic() - began))
+        self._files.submit(self._delete, attempt, OFFERED)
+
+    def _delete(self, attempt: Attempt, *suffixes: str) -> None:
+        for suffix in suffixes:
+            with contextlib.suppress(OSError):
+                attempt.path(self.folder, suffix).unlink()
+
+    async def stop(self) -> None:
+        """What is still owed is on disk, for the next start."""
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_LAST_CHANCE_S)
+        for handover in self.in_doubt():
+            log = structlog.get_logger()
+            log.error("transfer left in doubt", match=handover.attempt.match, to=handover.note.to)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await asyncio.to_thread(self._files.shutdown)

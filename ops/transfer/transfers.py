@@ -1,0 +1,81 @@
+"""A server's transfers, both ways, put together."""
+
+from __future__ import annotations
+
+import asyncio
+
+import structlog
+
+from net.rooms.lobby import Lobby
+from ops.recording.folder import PARTIAL, DataFolder
+from ops.recording.store import Store
+from ops.settings import Settings
+from ops.transfer.arrivals import Arrivals
+from ops.transfer.departures import Departures
+from ops.transfer.files import Attempt
+from ops.transfer.ledger import Handover, Ledger
+from ops.transfer.metrics import TransferMetrics
+from ops.transfer.peer import Peer
+
+_SWEEP_EVERY_S = 1.0
+
+
+class Transfers:
+    def __init__(
+        self,
+        lobby: Lobby,
+        folder: DataFolder,
+        store: Store,
+        settings: Settings,
+        own_key: str | None,
+        metrics: TransferMetrics,
+    ) -> None:
+        self._lobby = lobby
+        self._folder = folder.transfers
+        self._settings = settings
+        self._own_key = own_key
+        timeout_s = settings.transfer_timeout_s
+        self.ledger = Ledger(lobby, folder, self._dial, metrics)
+        self.arrivals = Arrivals(lobby, store, folder.transfers, metrics, timeout_s)
+        self.departures = Departures(lobby, store, self.ledger, metrics, timeout_s)
+        self._sweeper = asyncio.create_task(self._sweep())
+
+    def recover(self) -> None:
+        """Before the matches are. Raises `OSError`."""
+        for path in self._folder.glob(f"*{PARTIAL}"):
+            path.unlink()
+        self.arrivals.recover()
+        self.ledger.recover(list(self.arrivals.receipts.values()))
+
+    @property
+    def is_settled(self) -> bool:
+        """False while a match is on its way to or from here, and so needs this server."""
+        return not self._lobby.moves.expected and not self.ledger.in_doubt()
+
+    async def send(self, match_id: str, to: str, key: str | None = None) -> Handover:
+        """Gives the target one step's time to confirm. Raises `RefusedError` if the match stays."""
+        handover = await self.departures.send(match_id, to, key)
+        if handover.task is not None and not handover.is_committed:
+            await asyncio.wait([handover.task], timeout=self._settings.transfer_timeout_s)
+        return handover
+
+    def _dial(self, attempt: Attempt, to: str, key: str | None) -> Peer:
+        settings = self._settings
+        # Only ever to the address that the operator gave it for.
+        drain_key = settings.drain_key if to == settings.drain_to else None
+        return Peer(attempt, to, key or drain_key or self._own_key, settings.transfer_timeout_s)
+
+    async def _sweep(self) -> None:
+        while True:
+            await asyncio.sleep(_SWEEP_EVERY_S)
+            try:
+                await self.arrivals.sweep()
+            except Exception:
+                structlog.get_logger().exception("chore failed")
+
+    async def stop(self) -> None:
+        """From here on no match comes or goes, and none is frozen."""
+        self._sweeper.cancel()
+        await self.departures.stop()
+        await self.arrivals.stop()
+        await self.ledger.stop()
