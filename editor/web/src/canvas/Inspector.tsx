@@ -1,0 +1,173 @@
+import { Plus, X } from "lucide-react";
+import { type MouseEvent, useState } from "react";
+import { SchemeForm } from "../forms/SchemeForm";
+import { lookOf } from "../graph/categories";
+import { docLink } from "../pack/links";
+import { messageOf } from "../shell/http";
+import { startsWith } from "../workspace/paths";
+import { workspace } from "../workspace/store";
+import { renameGroup } from "./commands";
+import { textAt } from "./facts";
+import { isLoose, type Item, lineOf, type Port } from "./model";
+import { isPort } from "./ports";
+import type { Scene } from "./scene";
+import { useSession, useSessionState } from "./session";
+
+/** A name changes once, when the designer is done with it. */
+function NameBox(props: { label: string; name: string; onRename(name: string): void }) {
+  const [typed, setTyped] = useState<string>();
+  const { isLocked } = useSession();
+  return (
+    <label className="canvas-field">
+      {props.label}
+      <input
+        value={typed ?? props.name}
+        disabled={isLocked}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+        onBlur={() => {
+          if (typed?.trim() && typed.trim() !== props.name) props.onRename(typed.trim());
+          setTyped(undefined);
+        }}
+      />
+    </label>
+  );
+}
+
+function Ports({ ports }: { ports: Port[] }) {
+  const session = useSession();
+  const open = ports.filter((port) => port.many || !port.children.length);
+  const offer = (event: MouseEvent, port: Port) => {
+    const { left, bottom } = event.currentTarget.getBoundingClientRect();
+    session.store.setState({
+      popup: { shows: "palette", at: { x: left, y: bottom }, socket: { port } },
+    });
+  };
+  if (!open.length || session.isLocked) return null;
+  return (
+    <>
+      <h2>Add to</h2>
+      <div className="canvas-open-ports">
+        {open.map((port) => (
+          <button
+            key={port.id}
+            aria-label={`Add to ${port.label}`}
+            title={port.help}
+            onClick={(event) => offer(event, port)}
+          >
+            <Plus size={12} aria-hidden />
+            {port.label}
+          </button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Fields({ item }: { item: Item }) {
+  const session = useSession();
+  const field = useSessionState((state) => state.field);
+  const { key } = session;
+  if (item.kind === "far")
+    return <a href={docLink("buff", item.buff!)}>Open it where it is defined</a>;
+  if (item.kind === "note") {
+    const place = { key, path: [...item.path, "text"] };
+    return (
+      <textarea
+        aria-label="The note's text"
+        placeholder="What should other designers know?"
+        rows={8}
+        disabled={session.isLocked}
+        value={textAt(item.data, ["text"])}
+        onChange={(event) =>
+          workspace().setAt("Write the note", place, event.target.value, { coalesce: item.id })
+        }
+      />
+    );
+  }
+  if (!item.form) return null;
+  const rename = (name: string) =>
+    workspace()
+      .rename({ key, path: item.path }, name)
+      .then(
+        () => session.goTo(["buffs", name]),
+        (error) => session.refuse(messageOf(error)),
+      );
+  const omit = item.form.fields.filter(isPort).map((each) => each.name);
+  const holder = item.parent?.owner.tracks && item.parent.holder;
+  return (
+    <>
+      {item.kind === "buff" && item.path.length > 0 && (
+        <NameBox label="id" name={item.buff!} onRename={rename} />
+      )}
+      <SchemeForm
+        docKey={key}
+        path={item.path}
+        omit={omit}
+        reveal={field && startsWith(field, item.path) ? field : undefined}
+      />
+      {holder && (
+        <>
+          <h2>Its clip</h2>
+          <SchemeForm docKey={key} path={holder} omit={["node"]} />
+        </>
+      )}
+    </>
+  );
+}
+
+function helpOf(item: Item): string {
+  if (item.kind === "entry") return item.ports[0]!.help;
+  if (item.kind === "far") return "A buff of another document.";
+  if (item.kind === "note") return "The game ignores it.";
+  return (
+    item.form?.help ?? "There is no such type. Delete this card, or load the plug-in that has it."
+  );
+}
+
+/** For one card or one group. */
+export function Inspector({ scene }: { scene: Scene }) {
+  const session = useSession();
+  const id = useSessionState(({ selection }) => (selection.size === 1 ? [...selection][0]! : ""));
+  const [item, frame] = [scene.graph.items.get(id), scene.frames.get(id)];
+  if (!item && !frame) return null;
+  const { colour, Icon } = lookOf(item?.face.category ?? "");
+  return (
+    <aside key={id} className="canvas-inspector" aria-label="Inspector">
+      <header>
+        <Icon size={16} color={colour} aria-hidden />
+        <h1>{item?.face.title ?? frame!.name}</h1>
+        <button
+          className="quiet"
+          aria-label="Close the inspector"
+          onClick={() => session.select([])}
+        >
+          <X size={14} aria-hidden />
+        </button>
+      </header>
+      {item ? (
+        <>
+          <p className="muted">{helpOf(item).replaceAll("`", "")}</p>
+          {isLoose(lineOf(item).at(-1)!) && (
+            <p className="notice warning">
+              It is kept, but does not run and is not checked until it is connected.
+            </p>
+          )}
+          <Fields item={item} />
+          <Ports ports={item.ports} />
+        </>
+      ) : (
+        <>
+          <p className="muted">
+            A group. Drag its title to move its cards. Deleting it leaves them.
+          </p>
+          <NameBox
+            label="name"
+            name={frame!.name}
+            onRename={(name) => renameGroup(session, frame!.name, name)}
+          />
+        </>
+      )}
+    </aside>
+  );
+}

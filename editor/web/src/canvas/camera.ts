@@ -1,0 +1,76 @@
+/** Where the view looks. */
+
+import { useReactFlow, useReactFlowStoreApi, type Viewport } from "@xyflow/react";
+import { useMemo } from "react";
+import { boundsOf, type Point, type Rect, type Size } from "../graph/layout";
+import type { Scene } from "./scene";
+
+const MARGIN = 32;
+const READABLE_ZOOM = 0.5;
+const LARGE_ZOOM = 0.7;
+
+/** All of it if that can still be read, and else the head of the first tree. */
+export function overview({ places, frames }: Scene, view: Size): Viewport {
+  const box = boundsOf([...places.values(), ...frames.values()]);
+  const fits = Math.min(
+    (view.width - 2 * MARGIN) / box.width,
+    (view.height - 2 * MARGIN) / box.height,
+    1,
+  );
+  if (fits < READABLE_ZOOM) return { x: view.width / 2, y: 2 * MARGIN, zoom: LARGE_ZOOM };
+  const x = (view.width - box.width * fits) / 2 - box.x * fits;
+  // A small graph stands high, since it grows downwards.
+  const y = Math.min((view.height - box.height * fits) / 2, 2 * MARGIN) - box.y * fits;
+  return { x: Math.round(x), y: Math.round(y), zoom: fits };
+}
+
+/** The least movement that shows a card. */
+export function including(rect: Rect, { x, y, zoom }: Viewport, view: Size): Viewport {
+  const nudge = (start: number, length: number, room: number) =>
+    start < 0
+      ? MARGIN - start
+      : start + length > room
+        ? Math.max(MARGIN - start, room - MARGIN - start - length)
+        : 0;
+  return {
+    x: x + nudge(rect.x * zoom + x, rect.width * zoom, view.width),
+    y: y + nudge(rect.y * zoom + y, rect.height * zoom, view.height),
+    zoom,
+  };
+}
+
+export function centredOn(rect: Rect, { zoom }: Viewport, view: Size): Viewport {
+  zoom = Math.max(zoom, LARGE_ZOOM);
+  const x = view.width / 2 - (rect.x + rect.width / 2) * zoom;
+  return { x, y: view.height / 2 - (rect.y + rect.height / 2) * zoom, zoom };
+}
+
+/** Gives a point in view where a new card would cover no other. */
+export function useFreeSpot(): (scene: Scene) => Point {
+  const flow = useReactFlow();
+  const { optionsStore } = useReactFlowStoreApi();
+  return useMemo(
+    () => (scene) => {
+      const box = optionsStore.getState().domNode!.getBoundingClientRect();
+      const rects = [...scene.places.values()];
+      const spots = [0.5, 0.65, 0.35, 0.8, 0.2].flatMap((down) =>
+        [0.45, 0.3, 0.6, 0.15, 0.75].map((across) =>
+          flow.screenToFlowPosition({
+            x: box.x + box.width * across,
+            y: box.y + box.height * down,
+          }),
+        ),
+      );
+      const isFree = ({ x, y }: Point) =>
+        rects.every(
+          (rect) =>
+            x + 100 < rect.x ||
+            x - 100 > rect.x + rect.width ||
+            y + 100 < rect.y ||
+            y - 30 > rect.y + rect.height,
+        );
+      return spots.find(isFree) ?? spots[0]!;
+    },
+    [flow, optionsStore],
+  );
+}

@@ -1,0 +1,88 @@
+/** Which fields of a form are drawn as ports. Nothing here knows a type of node by name. */
+
+import { isObject, valueAt } from "../workspace/paths";
+import type { Field, Form, Forms, Json, JsonObject, Path, Shape } from "../workspace/types";
+
+export interface Slot {
+  label: string;
+  help: string;
+  /** Where the child, or the list of children, is written. */
+  path: Path;
+  takes: "node" | "effect";
+  many: boolean;
+  required: boolean;
+  client: boolean;
+  /** The list item that it stands in, such as a clip or a step. */
+  holder?: Path;
+  /** What to put at `holder`, which does not exist yet. */
+  seed?: JsonObject;
+}
+
+/** A field that names buffs, drawn as edges to them. */
+export interface Reference {
+  field: string;
+  help: string;
+  many: boolean;
+  ids: string[];
+}
+
+export const listAt = (data: Json | undefined, path: Path): Json[] => {
+  const list = valueAt(data, path);
+  return Array.isArray(list) ? list : [];
+};
+
+export const entriesAt = (data: Json | undefined, path: Path): [string, Json][] => {
+  const mapping = valueAt(data, path);
+  return isObject(mapping) ? Object.entries(mapping) : [];
+};
+
+export const itemOf = (shape: Shape): Shape => (shape.widget === "list" ? shape.item : shape);
+
+export function isPort({ shape }: Field): boolean {
+  return ["node", "effect", "buffs"].includes(itemOf(shape).widget);
+}
+
+export function slotsOf(forms: Forms, form: Form, data: Json | undefined, at: Path): Slot[] {
+  const slots: Slot[] = [];
+  const visit = (shape: Shape, field: Field, steps: Path, holder?: Path) => {
+    const item = itemOf(shape);
+    const value = valueAt(data, steps);
+    if (item.widget === "node" || item.widget === "effect") {
+      slots.push({
+        label: steps.map((step) => (typeof step === "number" ? step + 1 : step)).join(" "),
+        help: field.help,
+        path: [...at, ...steps],
+        takes: item.widget,
+        many: shape.widget === "list" || Array.isArray(value),
+        required: field.required,
+        client: item.widget === "node" && Boolean(item.client),
+        holder,
+      });
+    } else if (shape.widget === "part") {
+      // An absent part offers its ports too, but only one level down, since parts may nest for ever.
+      if (!isObject(value) && steps.length > 1) return;
+      for (const inner of forms.parts[shape.form]?.fields ?? []) {
+        const required = inner.required && isObject(value);
+        visit(inner.shape, { ...inner, required }, [...steps, inner.name], holder);
+      }
+    } else if (shape.widget === "list") {
+      for (const index of listAt(value, []).keys()) {
+        visit(shape.item, field, [...steps, index], [...at, ...steps, index]);
+      }
+    } else if (shape.widget === "map") {
+      for (const [name] of entriesAt(value, []))
+        visit(shape.value, field, [...steps, name], holder);
+    }
+  };
+  for (const field of form.fields) visit(field.shape, field, [field.name]);
+  return slots;
+}
+
+export function referencesOf(form: Form, data: Json | undefined): Reference[] {
+  return form.fields.flatMap(({ name, help, shape }) => {
+    const item = itemOf(shape);
+    if (item.widget !== "name" || item.refers !== "buff") return [];
+    const ids = [valueAt(data, [name])].flat().filter((id) => typeof id === "string");
+    return [{ field: name, help, many: shape.widget === "list", ids: [...new Set(ids)] }];
+  });
+}

@@ -1,0 +1,127 @@
+/** A Timeline in ticks, and as it is drawn. */
+
+import { textWidth } from "../graph/face";
+import { isObject, valueAt } from "../workspace/paths";
+import type { Form, Json, JsonObject } from "../workspace/types";
+import { textAt } from "./facts";
+import { listAt } from "./ports";
+
+export const DEFAULT_TICK_RATE = 30;
+export const NAME_WIDTH = 64;
+export const RULER_HEIGHT = 20;
+export const LANE_HEIGHT = 24;
+export const FOOT_HEIGHT = 26;
+const TAIL_WIDTH = 96; // for a clip on the last tick, and the port
+
+export const FIELDS = {
+  at: ["at_ms", "at_tick"],
+  length: ["length_ms", "length_ticks"],
+} as const;
+export type Time = keyof typeof FIELDS;
+
+export interface Clip {
+  track: number;
+  index: number;
+  type: string;
+  at: number;
+  /** Null if it may run to the timeline's end. */
+  length: number | null;
+  /** One of its times is known only in a match. */
+  isGuess: boolean;
+  /** In which it starts, from 1. */
+  order: number;
+  top: number;
+  width: number;
+}
+
+export interface Tracks {
+  rate: number;
+  length: number;
+  /** The last tick on the ruler. */
+  span: number;
+  tickWidth: number;
+  rows: { name: string; top: number; height: number }[];
+  clips: Clip[];
+  width: number;
+  height: number;
+}
+
+export function hasTracks(form: Form | undefined): boolean {
+  return form?.name === "timeline" && form.fields.some((field) => field.name === "tracks");
+}
+
+/** As the game's clock rounds. */
+export function ticksOf(ms: number, rate: number): number {
+  return Math.max(0, Math.ceil((ms * rate) / 1000 - 1e-9));
+}
+
+/** Rounded down, since the game rounds up: 67 ms at 30 a second is three ticks, and 66 is two. */
+export function msOf(ticks: number, rate: number): number {
+  return Math.floor((ticks * 1000) / rate);
+}
+
+function numberOf(written: Json, values: Json | undefined): number | undefined {
+  if (typeof written === "string") {
+    const name = /^by_(?:rank|level)\((.*)\)$/.exec(written)?.[1];
+    written = valueAt(values, name ? [name, 0] : [written]) ?? Number(written);
+  }
+  return typeof written === "number" && Number.isFinite(written) ? written : undefined;
+}
+
+/** Null if it is not written, and undefined if it takes a match to tell. */
+function read(data: Json, time: Time, rate: number, values: Json | undefined) {
+  const [ms, ticks] = FIELDS[time].map((name) => valueAt(data, [name]) ?? null);
+  if (ms === null && ticks === null) return null;
+  const number = numberOf(ms ?? ticks ?? null, values);
+  if (number === undefined) return undefined;
+  return ms === null ? Math.max(0, Math.trunc(number)) : ticksOf(number, rate);
+}
+
+/** Writes in the unit that is there already. Gives the expression that it replaced, if any. */
+export function writeTime(data: JsonObject, time: Time, ticks: number, rate: number) {
+  const [inMs, inTicks] = FIELDS[time];
+  const usesTicks = inTicks in data || (!(inMs in data) && "at_tick" in data);
+  const name = usesTicks ? inTicks : inMs;
+  const before = data[name];
+  data[name] = usesTicks ? ticks : msOf(ticks, rate);
+  return typeof before === "string"
+    ? `${name} was ${before}, and is now ${data[name]}.`
+    : undefined;
+}
+
+export function tracksOf(data: Json, rate: number, values: Json | undefined): Tracks {
+  const tracks = listAt(data, ["tracks"]);
+  const clips = tracks.flatMap((each, track) =>
+    listAt(each, ["clips"]).flatMap((clip, index): Clip[] => {
+      if (!isObject(clip)) return [];
+      const [at, length] = [read(clip, "at", rate, values), read(clip, "length", rate, values)];
+      const type = textAt(clip, ["node", "type"]) || "empty";
+      const isGuess = at === undefined || length === undefined;
+      const place = { order: 0, top: 0, width: 0 };
+      return [{ track, index, type, at: at ?? 0, length: length ?? null, isGuess, ...place }];
+    }),
+  );
+  clips.sort((a, b) => a.at - b.at).forEach((clip, index) => (clip.order = index + 1));
+  const last = Math.max(0, ...clips.map((clip) => clip.at + (clip.length ?? 0)));
+  const length = read(data, "length", rate, values) ?? (last || rate);
+  const span = Math.max(1, length, last);
+  const rulerWidth = Math.min(Math.max(260, span * 8), 640);
+  const tickWidth = rulerWidth / span;
+  let top = RULER_HEIGHT;
+  const rows = tracks.map((each, track) => {
+    const ends: number[] = []; // clips that would overlap get a lane each
+    for (const clip of clips.filter((clip) => clip.track === track)) {
+      const labelWidth = Math.min(textWidth(`${clip.order} ${clip.type}`) + 16, TAIL_WIDTH - 16);
+      clip.width = clip.length === null ? labelWidth : Math.max(14, clip.length * tickWidth);
+      const free = ends.findIndex((end) => end <= clip.at * tickWidth + 0.01);
+      const lane = free < 0 ? ends.length : free;
+      ends[lane] = clip.at * tickWidth + clip.width;
+      clip.top = top + lane * LANE_HEIGHT;
+    }
+    const height = Math.max(1, ends.length) * LANE_HEIGHT;
+    top += height;
+    return { name: textAt(each, ["name"]) || `track ${track + 1}`, top: top - height, height };
+  });
+  const width = NAME_WIDTH + rulerWidth + TAIL_WIDTH;
+  return { rate, length, span, tickWidth, rows, clips, width, height: top + FOOT_HEIGHT };
+}
