@@ -9,7 +9,7 @@ from pathlib import Path
 from net.http.access import Access
 from net.http.guards import is_loopback
 from ops.recording.folder import replacing
-from ops.settings import Settings, is_secret
+from ops.settings import Settings, WorkerSettings, is_secret
 
 
 class SecretError(Exception):
@@ -38,10 +38,12 @@ class Secrets:
         # Of the secrets that the operator did not give, and so must be told where to find.
         self.files: dict[str, Path] = {}
         key = settings.api_key
-        if key is None and (settings.public_url or not is_loopback(settings.host)):
+        is_public = settings.public_url or settings.agones or not is_loopback(settings.host)
+        if key is None and is_public:
             path = self.files["api_key_file"] = folder / "api-key"
             key = _kept_secret(path, "TICKWOOD_API_KEY")
-        self.access = Access(key, settings.public_url)
+        place = settings.place if isinstance(settings, WorkerSettings) else None
+        self.access = Access(key, settings.public_url, place)
         self.result_secret = settings.result_secret or key or ""
         if settings.result_url and not self.result_secret:
             path = self.files["result_secret_file"] = folder / "result-secret"

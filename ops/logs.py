@@ -28,8 +28,9 @@ class _ClientMistakes(logging.Filter):
         return not isinstance(error, (HttpProcessingError, RequestPayloadError, ConnectionError))
 
 
-def configure_logs(level: str) -> None:
+def configure_logs(level: str, **on_every_line: object) -> None:
     shared: list[Processor] = [
+        lambda logger, method, event: {**event, **on_every_line},
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         # As plain text: a traceback that showed local variables could show a token.
@@ -60,6 +61,7 @@ class _ErrorStream:
 
     def msg(self, line: str) -> None:
         with contextlib.suppress(OSError):
-            print(line, file=sys.stderr, flush=True)
+            # In one write, since a server's workers share the stream.
+            print(f"{line}\n", end="", file=sys.stderr, flush=True)
 
     debug = info = warning = error = exception = critical = msg

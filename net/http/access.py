@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hmac
+import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -21,20 +23,57 @@ def bearer_hash(request: web.Request) -> bytes:
     return hash_token(token.strip()) if scheme.lower() == "bearer" and token.isascii() else b""
 
 
-@dataclass(frozen=True)
+def arrival_port(request: web.Request) -> int:
+    """The port of this process that it came to; 0 once its connection has gone."""
+    return int(request.get_extra_info("sockname", ("", 0))[1])
+
+
+def filled(public_url: str, port: int, worker: int) -> str:
+    return public_url.replace("{port}", str(port)).replace("{worker}", str(worker))
+
+
+class WorkerPlace(NamedTuple):
+    """Where players reach one of a server's several processes, whose API is at the front's port."""
+
+    worker: int
+    scheme: str
+    port: int
+    front_port: int
+
+
+@dataclass
 class Access:
     api_key: str | None = field(default=None, repr=False)
     public_url: str | None = None  # http or https, with no slash at its end
+    place: WorkerPlace | None = None
+    # In a fleet, where a transfer may come through a balancer. `public_url` is then its API too.
+    is_one_of_many: bool = False
 
     def base_url(self, request: web.Request) -> str:
-        return self.public_url or f"{request.scheme}://{request.host}"
+        if self.place is None:
+            if self.public_url:
+                return filled(self.public_url, arrival_port(request), 0)
+            return f"{request.scheme}://{request.host}"
+        worker, scheme, port, _ = self.place
+        if self.public_url:
+            return filled(self.public_url, port, worker)
+        return f"{scheme}://{re.sub(r':[0-9]*$', '', request.host)}:{port}"
+
+    def direct_url(self, request: web.Request) -> str | None:
+        """An address that reaches this very server, unless the request's own is sure to."""
+        ip, port, *_ = request.get_extra_info("sockname", ("", 0))
+        if not self.is_one_of_many or request.host in (f"{ip}:{port}", f"[{ip}]:{port}"):
+            return None
+        if self.public_url is None:
+            raise RefusedError(503, "no_address", "Agones has not told this server its address yet")
+        return self.base_url(request)
 
     def seat_url(self, request: web.Request, match_id: str) -> str:
         return f"ws{self.base_url(request).removeprefix('http')}/play/{match_id}"
 
     def guard(self) -> Middleware:
         if self.api_key is None:
-            return local_only
+            return local_only() if self.place is None else local_only(self.place.front_port)
         key_hash = hash_token(self.api_key)
 
         @web.middleware

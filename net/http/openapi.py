@@ -72,7 +72,7 @@ def _operation(path: str, operation: Operation) -> dict[str, Any]:
         refusals |= {400, 408, 413}
     if operation.needs_seat or path.startswith("/v1/"):
         described["security"] = [{"seatToken" if operation.needs_seat else "apiKey": []}]
-        refusals.add(401)
+        refusals |= {401, 503}  # the worker that it needs may be down
     content: dict[str, Any] = {}
     if isinstance(operation.answer, str):
         content = {"content": {operation.answer: {}}}

@@ -11,6 +11,7 @@ from ops.cli.errors import UserError, load_content
 
 if TYPE_CHECKING:
     from content.bundle import Bundle
+    from ops.settings import Settings
     from sim import Pack
 
 
@@ -25,12 +26,20 @@ def _announce(url: str, secret_files: dict[str, Path]) -> None:
         print(json.dumps({"event": "serving", "url": url, **secret_files}, default=str), flush=True)
 
 
-def _load(pack: str) -> tuple["Pack", "Bundle"]:
+def load_served(pack: str) -> tuple["Pack", "Bundle"]:
     """With its bundle, for the journals. Its documents are let go."""
     from content.bundle import bundle_of
 
     loaded = load_content(pack)
     return loaded.pack, bundle_of(loaded)
+
+
+def _serve_with_workers(pack: "Pack", bundle: "Bundle", settings: "Settings") -> None:
+    from editor.pages import add_pages
+    from ops.workers.front import Tools
+    from ops.workers.process import run_front
+
+    run_front(pack, settings, _announce, bundle, Tools(add_pages, "ops.cli.worker"))
 
 
 def serve(
@@ -62,7 +71,8 @@ def serve(
         str | None, typer.Option(help="POST each ended match's result there, signed.")
     ] = None,
     workers: Annotated[
-        int | None, typer.Option(help="Run this many processes behind one API. [default: 1]")
+        int | None,
+        typer.Option(help="Run matches in this many processes, on the next ports. [default: 1]"),
     ] = None,
     drain_to: Annotated[
         str | None, typer.Option(help="On SIGTERM, hand the running matches to that server.")
@@ -83,8 +93,10 @@ def serve(
     from ops.cli.tools import add_tools
     from ops.logs import configure_logs
     from ops.process import run_server
+    from ops.recording.folder import FolderError
     from ops.server import StartError
     from ops.settings import SettingsError, read_settings
+    from ops.workers.layout import gather
 
     try:
         settings = read_settings(
@@ -104,7 +116,11 @@ def serve(
             watch=watch,
         )
         configure_logs(settings.log_level)
-        served, bundle = _load(settings.pack)
-        run_server(served, settings, _announce, bundle, add_tools)
-    except (SettingsError, StartError) as error:
+        served, bundle = load_served(settings.pack)
+        if settings.workers > 1:
+            _serve_with_workers(served, bundle, settings)
+        else:
+            gather(settings.data_dir, settings.port)
+            run_server(served, settings, _announce, bundle, add_tools)
+    except (SettingsError, StartError, FolderError) as error:
         raise UserError(str(error)) from None

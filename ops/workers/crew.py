@@ -1,0 +1,101 @@
+"""All the workers: which one has a match, and which one is to get the next."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from net.rooms.errors import RefusedError
+from ops.workers.layout import keeper_of
+from ops.workers.report import PLACED, Listing
+from ops.workers.worker import Worker
+
+_LEAST_SHARE = 0.001  # so that matches which cost next to nothing are spread too
+
+
+def loads_of(kinds: Sequence[Sequence[str]], measured: Sequence[tuple[str, float]]) -> list[float]:
+    """From the kinds of each worker's matches, and the shares that are known, with their kinds.
+
+    A match counts as the mean of its kind on all workers, so that a new one weighs at once and
+    noise decides nothing. One of an unknown kind counts as the dearest.
+    """
+    shares = defaultdict(list)
+    for kind, share in measured:
+        shares[kind].append(share)
+    costs = {kind: max(_LEAST_SHARE, fmean(alike)) for kind, alike in shares.items()}
+    dearest = max(costs.values(), default=_LEAST_SHARE)
+    return [round(sum(costs.get(kind, dearest) for kind in each), 9) for each in kinds]
+
+
+def _kinds_on(worker: Worker) -> list[str]:
+    placed = [each.kind for each in worker.listings.values() if each.stage in PLACED]
+    return placed + [""] * (worker.promised - worker.fulfilled)
+
+
+class Crew:
+    def __init__(self, workers: list[Worker], root: Path, max_matches: int) -> None:
+        self.workers = workers
+        self.is_closing = False
+        self._root = root
+        self._max_matches = max_matches
+
+    async def ask_all(self, name: str) -> None:
+        await asyncio.gather(*(each.ask(name) for each in self.workers if each.is_prompt))
+
+    def anyone(self) -> Worker:
+        """For a request that all would answer alike."""
+        return max(self.workers, key=lambda each: (each.is_prompt, each.is_up))
+
+    def find(self, test: Callable[[Listing], bool]) -> list[tuple[Worker, str, Listing]]:
+        """Oldest first, on workers that are down too."""
+        found = [
+            (worker, id, listing)
+            for worker in self.workers
+            for id, listing in worker.listings.items()
+            if test(listing)
+        ]
+        return sorted(found, key=lambda each: each[0].since[each[1]])
+
+    def doubting(self, request: Hashable) -> Worker | None:
+        return next((each for each in self.workers if request in each.in_doubt), None)
+
+    async def owner_of(self, match_id: str, in_transfers: bool = False) -> Worker | None:
+        for worker in self.workers:
+            if match_id in worker.listings:
+                return worker
+        # An old replay, say, or a match whose worker died before it could report it.
+        place = (self._root, len(self.workers), match_id, in_transfers)
+        number = await asyncio.to_thread(keeper_of, *place)
+        return None if number is None else self.workers[number]
+
+    def limit(self) -> RefusedError | None:
+        """Why no worker may take a new match, if none may."""
+        if self.is_closing:
+            return RefusedError(503, "shutting_down", "the server is shutting down")
+        if sum(len(_kinds_on(each)) for each in self.workers) >= self._max_matches:
+            message = f"the server already runs its {self._max_matches} matches"
+            return RefusedError(503, "server_full", message)
+        return None
+
+    def refusal(self) -> RefusedError | None:
+        """Why the server takes no new match now, if it doesn't."""
+        if (limit := self.limit()) is not None or self.takers():
+            return limit
+        worker = self.anyone()
+        refusal = worker.report.refusal
+        return RefusedError(*refusal) if refusal and worker.is_up else worker.down()
+
+    def takers(self) -> list[Worker]:
+        """The least loaded first, and those that seem stuck last."""
+        measured = [
+            (worker.listings[id].kind, share)
+            for worker in self.workers
+            for id, (_, share) in worker.report.progress.items()
+            if share is not None
+        ]
+        loads = loads_of([_kinds_on(each) for each in self.workers], measured)
+        able = [each for each in self.workers if each.is_up and each.report.refusal is None]
+        return sorted(able, key=lambda each: (not each.is_prompt, loads[each.number]))

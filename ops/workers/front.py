@@ -1,0 +1,255 @@
+"""The front: the process with the API's port, which runs no match and keeps the workers alive."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import dataclasses
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import structlog
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from content.bundle import Bundle
+from net.http.access import WorkerPlace
+from net.http.bodies import ResultFilter
+from net.http.downloads import allow_any_page
+from net.http.guards import json_errors
+from net.http.results import ResultRoutes
+from net.rooms.errors import RefusedError
+from ops.access import SecretError, Secrets
+from ops.metrics import PrometheusMetrics
+from ops.recording.folder import DataFolder, FolderError
+from ops.results.keeper import Results
+from ops.server import StartError, demo_level
+from ops.settings import Settings, WorkerSettings
+from ops.tls import Certificate, TlsError
+from ops.workers.crew import Crew
+from ops.workers.figures import Figures
+from ops.workers.layout import arrange, await_release, served_bundle, worker_folder
+from ops.workers.placing import Placing
+from ops.workers.ports import Ports
+from ops.workers.relay import Relay
+from ops.workers.replays import ReplayLimit
+from ops.workers.report import LIVE
+from ops.workers.routes import FrontRoutes
+from ops.workers.served_pack import ServedPack
+from ops.workers.worker import Worker
+from sim import Pack
+
+_DEMO_EVERY_S = 2.0
+_KEEPALIVE_S = 75.0
+_PRUNE_EVERY_S = 1.0
+_RETRY_EVERY_S = 5.0
+_RESTART_WAIT_S = 30.0
+_DRAIN_TRIES = 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Tools:
+    """What the command line adds to the processes, since nothing else may import the editor."""
+
+    add_pages: Callable[[web.Application], None]
+    worker_module: str  # run with the worker's number and its channel's descriptor
+
+
+class Front:
+    """Make it, and use it, on a running event loop. Whatever happens, `stop` it."""
+
+    def __init__(self, pack: Pack, bundle: Bundle, settings: Settings, tools: Tools) -> None:
+        self._pack = pack
+        self._bundle = bundle
+        self._settings = settings
+        self._tools = tools
+        self._metrics = PrometheusMetrics(pack)
+        self._figures = Figures(self._metrics.registry)
+        self._to_undo = contextlib.AsyncExitStack()
+        self._workers: list[Worker] = []
+
+    @property
+    def matches(self) -> int:
+        return len(self._crew.find(lambda each: each.stage == LIVE))
+
+    async def start(self) -> str:
+        """Gives the address, once every worker has recovered its matches."""
+        settings = self._settings
+        try:
+            self._prepare()
+        except (TlsError, FolderError, SecretError) as error:
+            raise StartError(str(error)) from None
+        self._results = Results(
+            self._folder, settings, self.secrets.result_secret, under_way=self._catching_up
+        )
+        self._to_undo.push_async_callback(self._results.stop)
+        self._results.start(self._metrics.result_posted)
+        self._replays = ReplayLimit(self._folder.path, settings.max_replay_bytes)
+        self._to_undo.push_async_callback(self._replays.enforce)
+        await self._start_workers()
+        await self._replays.enforce()
+        self._served.follow(self._crew, settings, self._metrics.reloaded)
+        self._to_undo.push_async_callback(self._served.stop)
+        relay = Relay()
+        self._to_undo.push_async_callback(relay.close)
+        placing = Placing(self._crew, relay, self._results, settings)
+        if settings.demo:
+            await placing.keep_demo()
+            self._repeat(placing.keep_demo, _DEMO_EVERY_S)
+        self._repeat(self._results.retry, _RETRY_EVERY_S)
+        self._repeat(self._replays.enforce, _PRUNE_EVERY_S)
+        if self._certificate is not None:
+            self._repeat(self._certificate.renew_if_changed, _RETRY_EVERY_S)
+        return await self._listen(self._app(placing, relay))
+
+    def _prepare(self) -> None:
+        """All that a mistake in the settings can spoil, before any worker starts."""
+        settings = self._settings
+        if settings.demo:
+            demo_level(self._pack)
+        tls_files = (settings.tls_cert, settings.tls_key)
+        self._certificate = Certificate(*tls_files) if any(tls_files) else None
+        self._scheme = "http" if self._certificate is None else "https"
+        self._folder = DataFolder(settings.data_dir, settings.port)
+        self._to_undo.callback(self._folder.close)
+        self.secrets = Secrets(settings, self._folder.path)
+        await_release(self._folder.path)
+        self._ports = Ports(settings.host, settings.port, settings.workers)
+        self._to_undo.callback(self._ports.close)
+        arrange(self._folder.path, settings.workers)
+        self._served = ServedPack(served_bundle(self._folder.path), self._bundle)
+
+    def _place_of(self, number: int) -> WorkerPlace:
+        front = self._ports.front
+        return WorkerPlace(number, self._scheme, front + 1 + number, front)
+
+    def _settings_of(self, number: int) -> WorkerSettings:
+        root, place = self._folder.path, self._place_of(number)
+        changes = {
+            "place": place,
+            "port": place.port,
+            "data_dir": worker_folder(root, number),
+            "pack": str(served_bundle(root)),
+            "source_pack": self._settings.pack,
+            "api_key": self.secrets.access.api_key,
+            # The front does these for all. A worker's own pruning only forgets what is gone.
+            "demo": False,
+            "result_url": None,
+            "max_replay_bytes": 2 * self._settings.max_replay_bytes,
+        }
+        return WorkerSettings(**{**self._settings.model_dump(), **changes})
+
+    async def _start_workers(self) -> None:
+        handlers = {"keep_result": self._keep_result, "find_results": self._find_results}
+        self._crew = Crew(self._workers, self._folder.path, self._settings.max_matches)
+        self._to_undo.push_async_callback(self._stop_workers)
+        for number in range(self._settings.workers):
+            settings = self._settings_of(number)
+            self._workers.append(
+                Worker(settings, self._tools.worker_module, self._figures, handlers)
+            )
+        await asyncio.gather(*(each.started for each in self._workers))
+
+    def _app(self, placing: Placing, relay: Relay) -> web.Application:
+        settings = self._settings
+        app = web.Application(
+            middlewares=[json_errors(self._metrics), self.secrets.access.guard()],
+            client_max_size=settings.max_body_bytes,
+        )
+        app.on_response_prepare.append(allow_any_page)
+        self._tools.add_pages(app)
+        app.router.add_get("/metrics", self._scrape)
+        app.add_routes([*placing.routes(), *ResultRoutes(self._results).routes()])
+        app.add_routes(FrontRoutes(self._crew, relay, settings, self._seat_url).routes())
+        return app
+
+    async def _listen(self, app: web.Application) -> str:
+        host, port = self._settings.host, self._ports.front
+        tls = None if self._certificate is None else self._certificate.context
+        runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=0.5, keepalive_timeout=_KEEPALIVE_S
+        )
+        await runner.setup()
+        self._to_undo.push_async_callback(runner.cleanup)
+        try:
+            await web.TCPSite(runner, host, port, backlog=1024, ssl_context=tls).start()
+        except OSError as error:
+            raise StartError(f"cannot listen on {host} port {port}: {error}") from None
+        address = runner.addresses[0][0]
+        return f"{self._scheme}://{f'[{address}]' if ':' in address else address}:{port}"
+
+    async def drain(self, hurry: asyncio.Event) -> None:
+        """Each worker drains as one server does, while the API goes on answering."""
+        self._crew.is_closing = True
+
+        async def pass_on() -> None:
+            await hurry.wait()
+            for worker in self._workers:
+                worker.tell("hurry")
+
+        passing_on = asyncio.create_task(pass_on())
+        await asyncio.gather(*(self._drain(each, hurry) for each in self._workers))
+        passing_on.cancel()
+
+    async def _drain(self, worker: Worker, hurry: asyncio.Event) -> None:
+        """One that is down is waited for, if its matches are to be handed over or played out."""
+        loop = asyncio.get_running_loop()
+        is_wanted = bool(self._settings.drain_to or self._settings.drain_seconds)
+        for _ in range(_DRAIN_TRIES):
+            deadline = loop.time() + (
+                _RESTART_WAIT_S if is_wanted and worker.report.progress else 0
+            )
+            while not (worker.is_up or hurry.is_set()) and loop.time() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+            if hurry.is_set() or not worker.is_up or await worker.ask("drain", None):
+                return
+
+    async def stop(self) -> None:
+        """The port closes first, and the results once no worker can send another."""
+        await self._to_undo.aclose()
+
+    async def _stop_workers(self) -> None:
+        await asyncio.gather(*(each.stop() for each in self._workers))
+
+    def _repeat(self, chore: Callable[[], object], every_s: float) -> None:
+        async def repeat() -> None:
+            while True:
+                await asyncio.sleep(every_s)
+                try:
+                    if inspect.isawaitable(work := chore()):
+                        await work
+                except Exception:
+                    structlog.get_logger().exception("chore failed")
+                    self._metrics.error("internal_error")
+
+        self._to_undo.callback(asyncio.create_task(repeat()).cancel)
+
+    def _seat_url(self, request: web.Request, worker: Worker, match_id: str) -> str:
+        access = dataclasses.replace(self.secrets.access, place=self._place_of(worker.number))
+        return access.seat_url(request, match_id)
+
+    async def _keep_result(self, result: dict[str, Any]) -> None:
+        try:
+            await self._results.add(result)
+        except Exception as error:
+            raise RefusedError(503, "results_unreadable", str(error)) from None
+
+    async def _find_results(self, query: dict[str, Any]) -> list[tuple[int, str]]:
+        return await self._results.page(ResultFilter(**query))
+
+    def _catching_up(self) -> list[asyncio.Task[None]]:
+        return [asyncio.create_task(self._crew.ask_all("catch_up"))]
+
+    async def _scrape(self, request: web.Request) -> web.Response:
+        await asyncio.gather(self._crew.ask_all("figures"), self._crew.ask_all("report"))
+        known = {
+            "tickwood_full": self._crew.refusal() is not None,
+            "tickwood_workers": len(self._workers),
+            "tickwood_workers_up": sum(each.is_prompt for each in self._workers),
+            "tickwood_worker_restarts": sum(each.restarts for each in self._workers),
+            "tickwood_replay_bytes": self._replays.kept_bytes,
+            "tickwood_replays_pruned": self._replays.pruned,
+        }
+        body = generate_latest(self._figures.merged(known))
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})

@@ -1,0 +1,166 @@
+"""The workers' folders within the data folder, and moving matches when their number changes."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+import re
+import shutil
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import structlog
+
+from net.http.transfers import MATCH_ID
+from ops.recording.folder import (
+    PARTIAL,
+    DataFolder,
+    FolderError,
+    default_folder,
+    replacing,
+    sync_folder,
+)
+
+_WORKERS = "workers"
+_LOCK_WAIT_S = 3.0  # for the workers of a front that has just been killed
+_OF_MATCHES = ("journals", "transfers", "replays", "set-aside")  # their files are `ID.something`
+
+
+def worker_folder(root: Path, worker: int) -> Path:
+    return root / _WORKERS / str(worker)
+
+
+def served_bundle(root: Path) -> Path:
+    """The pack as the front loaded it, so that a worker which starts later has the same."""
+    return root / _WORKERS / "served.bundle"
+
+
+def numbered_folders(root: Path) -> list[Path]:
+    found = (root / _WORKERS).glob("[0-9]*")
+    return sorted(path for path in found if path.name.isdecimal() and path.is_dir())
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    deadline = time.monotonic() + _LOCK_WAIT_S
+    while True:
+        try:
+            folder = DataFolder(path, 0)
+            break
+        except FolderError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    with contextlib.closing(folder):
+        yield
+
+
+def await_release(root: Path) -> None:
+    """Returns once no process of an earlier front is left, to hold a port. Raises `FolderError`."""
+    for path in numbered_folders(root):
+        with _locked(path):
+            pass
+
+
+def _files_by_match(home: Path) -> dict[str, list[Path]]:
+    files = defaultdict(list)
+    for name in _OF_MATCHES:
+        for path in sorted((home / name).glob("*")):
+            files[path.name.partition(".")[0]].append(path)
+    return files
+
+
+def _copy_bundles(old: Path, heirs: list[Path]) -> None:
+    """Each heir deletes those that it has no use for, when it starts."""
+    for bundle, heir in itertools.product((old / "bundles").glob("*.bundle"), heirs):
+        copy = heir / "bundles" / bundle.name
+        if not copy.exists():
+            with replacing(copy) as file:
+                file.write(bundle.read_bytes())
+
+
+def _hand_down(old: Path, heirs: list[Path], homes: dict[str, Path]) -> int:
+    """A match's files stay together, even if an earlier try was cut short between two of them."""
+    by_match = _files_by_match(old)
+    if by_match:
+        _copy_bundles(old, heirs)
+    running = {heir: len(list(heir.glob("journals/*"))) for heir in heirs}
+    in_turn = itertools.cycle(heirs)
+    changed = set()
+    for id, files in by_match.items():
+        is_running = files[0].parent.name == "journals"
+        if id not in homes:
+            homes[id] = min(heirs, key=running.__getitem__) if is_running else next(in_turn)
+        running[homes[id]] += is_running
+        for path in files:
+            new = homes[id] / path.relative_to(old)
+            if path.suffix == PARTIAL:
+                path.unlink()
+            else:
+                shutil.move(path, new)
+                changed |= {path.parent, new.parent}
+    for folder in changed:
+        sync_folder(folder)
+    return len(by_match)
+
+
+def arrange(root: Path, workers: int) -> None:
+    """Give every match's files to a process that is going to run. The caller has locked `root`.
+
+    One process keeps them in `root` itself. Raises `FolderError`.
+    """
+    heirs = [root] if workers == 1 else [worker_folder(root, each) for each in range(workers)]
+    try:
+        with contextlib.ExitStack() as locks:
+            for path in sorted({*heirs, *numbered_folders(root)} - {root}):
+                locks.enter_context(_locked(path))
+            homes = {id: heir for heir in heirs for id in _files_by_match(heir)}
+            for old in (root, *numbered_folders(root)):
+                if old in heirs:
+                    continue
+                if moved := _hand_down(old, heirs, homes):
+                    structlog.get_logger().info("matches moved", count=moved, folder=str(old))
+                for bundle in old.glob("bundles/*.bundle"):
+                    bundle.unlink()
+                if old != root:
+                    _remove_if_bare(old)
+        if workers == 1:
+            served_bundle(root).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                (root / _WORKERS).rmdir()
+    except OSError as error:
+        raise FolderError(
+            f"cannot arrange the data folder {root} for its workers: {error}"
+        ) from None
+
+
+def _remove_if_bare(folder: Path) -> None:
+    """Whatever else someone has put there is left."""
+    for name in ("lock", "running"):
+        (folder / name).unlink(missing_ok=True)
+    for path in (*folder.iterdir(), folder):
+        with contextlib.suppress(OSError):
+            path.rmdir()
+
+
+def gather(path: Path | None, port: int) -> None:
+    """For a server of one process, on a folder that several may have used. Raises `FolderError`."""
+    if os.path.isdir(os.path.expanduser((path or default_folder(port)) / _WORKERS)):
+        with contextlib.closing(DataFolder(path, port)) as folder:
+            arrange(folder.path, 1)
+
+
+def keeper_of(root: Path, workers: int, match_id: str, in_transfers: bool) -> int | None:
+    """The worker that has a file of that match. To look `in_transfers` takes a folder's listing."""
+    if re.fullmatch(MATCH_ID, match_id):
+        for worker in range(workers):
+            home = worker_folder(root, worker)
+            names = (f"journals/{match_id}.journal", f"replays/{match_id}.replay")
+            if any(os.path.exists(home / name) for name in names):
+                return worker
+            if in_transfers and any(home.glob(f"transfers/{match_id}.*")):
+                return worker
+    return None

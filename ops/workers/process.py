@@ -1,0 +1,44 @@
+"""The front as a process: its signals, and the order in which it stops."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+
+import structlog
+
+from content.bundle import Bundle
+from ops.loop import run_loop
+from ops.process import Announce
+from ops.settings import Settings
+from ops.workers.front import Front, Tools
+from sim import COMPILED, Pack
+
+
+async def _serve(
+    pack: Pack, settings: Settings, announce: Announce, bundle: Bundle, tools: Tools
+) -> None:
+    log = structlog.get_logger()
+    stopping = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    front = Front(pack, bundle, settings, tools)
+    try:
+        url = await front.start()
+        build = "compiled" if COMPILED else "interpreted"
+        facts = {"pack": pack.id, "hash": bundle.hash, "build": build, "loop": "uvloop"}
+        log.info("server started", url=url, **facts, workers=settings.workers)
+        announce(url, front.secrets.files)
+        await stopping.wait()
+        log.info("server stopping", matches=front.matches)
+        stopping.clear()  # a second signal cuts the wait short
+        await front.drain(stopping)
+    finally:
+        await front.stop()
+
+
+def run_front(
+    pack: Pack, settings: Settings, announce: Announce, bundle: Bundle, tools: Tools
+) -> None:
+    """Serve until SIGINT or SIGTERM. `announce` gets the address once every worker answers."""
+    run_loop(_serve(pack, settings, announce, bundle, tools))

@@ -1,0 +1,56 @@
+"""One size limit for all workers' replays. With a share each, more workers would lose some."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import os
+import time
+from pathlib import Path
+
+from ops.workers.layout import numbered_folders
+
+_CLOCK_GRAIN_S = 2.0  # a folder's time may miss a change that comes this soon after another
+
+
+class ReplayLimit:
+    def __init__(self, root: Path, most_bytes: int) -> None:
+        self.kept_bytes = 0
+        self.pruned = 0
+        self._folders = [home / "replays" for home in numbered_folders(root)]
+        self._most_bytes = most_bytes
+        self._looked_at = float("-inf")
+        self._turn = asyncio.Lock()
+
+    async def enforce(self) -> None:
+        """The oldest of any worker go first."""
+        async with self._turn:
+            with contextlib.suppress(OSError):
+                await asyncio.to_thread(self._enforce)
+
+    def _enforce(self) -> None:
+        changed_at = max(folder.stat().st_mtime for folder in self._folders)
+        if changed_at < self._looked_at - _CLOCK_GRAIN_S:
+            return
+        self._looked_at = time.time()
+        found = self._replays()
+        total = sum(size for _, size, _ in found)
+        for _, size, path in sorted(found):
+            if total <= self._most_bytes:
+                break
+            for each in (Path(path).with_suffix(".ended"), Path(path)):
+                with contextlib.suppress(OSError):
+                    each.unlink()
+            total -= size
+            self.pruned += 1
+        self.kept_bytes = total
+
+    def _replays(self) -> list[tuple[int, int, str]]:
+        found = []
+        for folder in self._folders:
+            for entry in os.scandir(folder):
+                if entry.name.endswith(".replay"):
+                    with contextlib.suppress(OSError):
+                        stat = entry.stat()
+                        found.append((stat.st_mtime_ns, stat.st_size, entry.path))
+        return found

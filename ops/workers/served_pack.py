@@ -1,0 +1,76 @@
+"""The pack reaches the workers as one file, so that all have the same, whenever they start."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from content.bundle import Bundle
+from ops.recording.folder import replacing
+from ops.server import StartError
+from ops.settings import Settings
+from ops.workers.crew import Crew
+
+if TYPE_CHECKING:
+    from ops.watch import PackWatcher, Reload, Reloads
+
+_UPTAKE_S = 30.0
+
+
+class ServedPack:
+    def __init__(self, path: Path, bundle: Bundle) -> None:
+        self._path = path
+        self._watcher: PackWatcher | None = None
+        self._hash = bundle.hash
+        try:
+            if not path.exists() or path.read_bytes() != bundle.data:
+                self._write(bundle)
+        except OSError as error:
+            raise StartError(f"cannot write {path}: {error.strerror}") from None
+
+    def _write(self, bundle: Bundle) -> None:
+        with replacing(self._path) as file:
+            file.write(bundle.data)
+        self._hash = bundle.hash
+
+    def follow(self, crew: Crew, settings: Settings, count: Callable[[str], None]) -> None:
+        """With --watch the front watches the pack's files, and the workers watch the bundle."""
+        if not settings.watch:
+            return
+        from ops.watch import PackWatcher, Reloads
+
+        reloads = Reloads(self._hash, lambda pack: None, count)
+        loop, turn = asyncio.get_running_loop(), asyncio.Lock()
+
+        async def take(reload: Reload) -> None:
+            async with turn:
+                await self._take(reload, reloads, crew)
+
+        self._watcher = PackWatcher(
+            settings.pack,
+            on_reload=lambda reload: asyncio.run_coroutine_threadsafe(take(reload), loop),
+            is_idle=lambda: True,
+        )
+        self._watcher.start()
+
+    async def _take(self, reload: Reload, reloads: Reloads, crew: Crew) -> None:
+        """It is logged and counted once every new match gets it."""
+        if reload.bundle is not None and reload.hash != self._hash:
+            try:
+                await asyncio.to_thread(self._write, reload.bundle)
+            except OSError as error:
+                reload.pack, reload.errors = None, [f"cannot write {self._path}: {error.strerror}"]
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_UPTAKE_S):
+                    while any(  # noqa: ASYNC110
+                        each.is_up and each.report.pack_hash != self._hash for each in crew.workers
+                    ):
+                        await asyncio.sleep(0.05)
+        reloads.take(reload)
+
+    async def stop(self) -> None:
+        if self._watcher is not None:
+            await asyncio.to_thread(self._watcher.stop)

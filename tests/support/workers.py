@@ -1,0 +1,91 @@
+"""A real `tickwood serve --workers`, whose workers can be killed."""
+
+import asyncio
+import contextlib
+import json
+import os
+import signal
+import socket
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from support.serving import ServerProcess
+
+PATIENCE_S = 90
+
+
+async def until(test):
+    """Gives the first true value of `test`, which may be a coroutine function."""
+    async with asyncio.timeout(PATIENCE_S):
+        while True:
+            value = test()
+            if value := (await value if asyncio.iscoroutine(value) else value):
+                return value
+            await asyncio.sleep(0.02)
+
+
+def has_ended(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def _wait_for_end(pids):
+    deadline = time.monotonic() + PATIENCE_S
+    while not all(map(has_ended, pids)):
+        assert time.monotonic() < deadline, "a worker lives on"
+        time.sleep(0.01)
+
+
+class Workers(ServerProcess):
+    def __init__(self, *flags, workers=2, **variables):
+        # Tests share the machine, so how busy it is must not decide what is taken.
+        super().__init__(
+            "--workers", str(workers), *flags, **{"TICKWOOD_MAX_LOAD": "1000", **variables}
+        )
+        self.port = urlsplit(self.url).port
+
+    def lines(self, event, **facts):
+        whole = self.log_text().rpartition("\n")[0]
+        wanted = {"event": event, **facts}.items()
+        return [each for each in map(json.loads, whole.splitlines()) if wanted <= each.items()]
+
+    def pid(self, worker):
+        return self.lines("worker started", worker=worker)[-1]["pid"]
+
+    def worker_of(self, seat):
+        return urlsplit(seat["url"]).port - self.port - 1
+
+    async def restarted(self, worker, times=1):
+        await until(lambda: len(self.lines("worker started", worker=worker)) > times)
+
+    @contextlib.asynccontextmanager
+    async def down(self, worker):
+        """Kills it, and keeps it from coming back by taking its port."""
+        lives, deaths = (
+            len(self.lines(e, worker=worker)) for e in ("worker started", "worker died")
+        )
+        self.process.send_signal(signal.SIGSTOP)
+        os.kill(self.pid(worker), signal.SIGKILL)
+
+        def take_port():
+            with contextlib.suppress(OSError):
+                return socket.create_server(("127.0.0.1", self.port + 1 + worker))
+
+        with await until(take_port):
+            self.process.send_signal(signal.SIGCONT)
+            await until(lambda: len(self.lines("worker died", worker=worker)) > deaths)
+            yield
+        await self.restarted(worker, lives)
+
+    def kill(self):
+        """Only the front. Its workers must go by themselves."""
+        self.process.kill()
+        self.process.wait()
+        _wait_for_end([each["pid"] for each in self.lines("worker started")])
+
+    def __exit__(self, *_):
+        self.kill()
+        super().__exit__()
