@@ -135,6 +135,8 @@ class Match(State):
         if self.ended:
             values: list[object] = [self.end_reason, self.winner, self.error]
             self._events.append(Event(MATCH_ENDED, self.clock.now, None, None, values))
+        if self.tracer is not None:
+            self.tracer.on_tick(self._events)
         return self._events
 
     def _tick(self, commands: Iterable[Command]) -> None:

@@ -30,6 +30,16 @@ class Outcome:
     # Faults in expressions, and pools that ran out: worth knowing, though they fail only a node.
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    pack: str = ""  # the path that it was loaded from, if it ran
+
+
+@dataclass(frozen=True)
+class Failure:
+    tick: int
+    mark: Mark
+    message: str
+    # For each comparison that failed: its sides, as they are written and as they came out.
+    sides: list[list[tuple[str, str]]]
 
 
 class Run:
@@ -39,6 +49,7 @@ class Run:
         self.scenario = scenario
         self.match = Match(pack, scenario.level, seed=scenario.seed, bots=scenario.bots)
         self.outcome = Outcome(scenario.id, scenario.mark.file)
+        self.failures: list[Failure] = []
         self.tick = 0
         self.last_tick = self.match.clock.ticks(scenario.until_ms)
         self._steps: dict[int, list[Step]] = defaultdict(list)
@@ -49,7 +60,7 @@ class Run:
     def is_over(self) -> bool:
         return self.tick > self.last_tick or self.match.error != ""
 
-    def advance(self) -> None:
+    def advance(self) -> list[events.Event]:
         steps = self._steps.get(self.tick, [])
         refusals: dict[object, str] = {}
         if self.match.ended:
@@ -58,7 +69,8 @@ class Run:
                     self._fail(step.mark, "the match had ended before this order")
         # Made one by one, since on the first tick the units appear only within `step`.
         orders = (command for step in steps for command in self._orders(step))
-        for event in self.match.step(orders):
+        happened = self.match.step(orders)
+        for event in happened:
             values = event.values
             if event.kind is events.LOG:
                 self._log.append((event.tick, str(values[0])))
@@ -70,6 +82,7 @@ class Run:
                 self.outcome.notes.append(f"event pool exhausted: {values[0]}")
         self._judge(steps, refusals)
         self.tick += 1
+        return happened
 
     def _orders(self, step: Step) -> list[Command]:
         if step.point is None:
@@ -106,15 +119,11 @@ class Run:
             return
         comparisons = expectation.comparisons
         failed = [each for each in comparisons if self._shown(each.test, scope) == "false"]
-        sides = "; ".join(self._sides(each, scope) for each in failed or comparisons)
-        detail = f": {sides}" if sides else ""
-        self._fail(expectation.mark, f"expected {expectation.text}{detail}")
+        sides = [self._sides(each, scope) for each in failed or comparisons]
+        self._fail(expectation.mark, f"expected {expectation.text}", sides=sides)
 
-    def _sides(self, comparison: Comparison, scope: Scope) -> str:
-        return " against ".join(
-            f"{text} is {value}" if text != (value := self._shown(expr, scope)) else value
-            for text, expr in comparison.sides
-        )
+    def _sides(self, comparison: Comparison, scope: Scope) -> list[tuple[str, str]]:
+        return [(text, self._shown(expr, scope)) for text, expr in comparison.sides]
 
     def _shown(self, expr: Expr, scope: Scope) -> str:
         try:
@@ -135,7 +144,25 @@ class Run:
             return repr(value)
         return "not set" if value is None else str(value).lower()
 
-    def _fail(self, mark: Mark, message: str, timed: bool = True) -> None:
+    def _fail(
+        self,
+        mark: Mark,
+        message: str,
+        timed: bool = True,
+        *,
+        sides: list[list[tuple[str, str]]] | None = None,
+        tick: int | None = None,
+    ) -> None:
+        self.failures.append(
+            Failure(self.tick if tick is None else tick, mark, message, sides or [])
+        )
+        if sides:
+            message += ": " + "; ".join(
+                " against ".join(
+                    value if text == value else f"{text} is {value}" for text, value in each
+                )
+                for each in sides
+            )
         when = f"at {self.match.clock.ms(self.tick):.0f} ms: " if timed else ""
         self.outcome.failures.append(printable(f"{mark.file}:{mark.line}: {when}{message}"))
 
@@ -157,7 +184,8 @@ class Run:
             left = f"[{wanted[0]:g}, {wanted[1]}]" if wanted else "no more"
             right = f"[{clock.ms(logged[0]):.0f}, {logged[1]}]" if logged else "no more"
             message = f"log entry {number}: expected {left}, got {right}"
-            self._fail(self.scenario.log_mark, message, False)
+            tick = logged[0] if logged else clock.ticks(wanted[0])
+            self._fail(self.scenario.log_mark, message, False, tick=tick)
             return
 
 

@@ -49,7 +49,9 @@ def run_paths(paths: Iterable[str]) -> Iterator[Outcome]:
             for scenario in content.scenarios:
                 if (key, scenario.id) not in done and _lies_in(scenario.mark.file, part, pack):
                     done.add((key, scenario.id))
-                    yield run_scenario(content.pack, scenario)
+                    outcome = run_scenario(content.pack, scenario)
+                    outcome.pack = str(pack)
+                    yield outcome
 
 
 def _lies_in(file: str, part: Path | None, pack: Path) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, cast, final
 
-from sim.combat.blow import Blow
+from sim.combat.blow import ATTACK_BASE, ATTACK_BONUS, ATTACK_CRIT, Blow
 from sim.combat.buff import Buff
 from sim.combat.buff_definition import Effect
 from sim.combat.damage import deal_damage
@@ -68,8 +68,14 @@ class EmpowerAttack(Effect):
 
     def empower(self, buff: Buff, strike: Strike, target: Unit) -> None:
         buff.target = target
+        tracer = buff.match.tracer
         try:
-            strike.bonus += self.bonus_damage.number(buff)
+            bonus = self.bonus_damage.number(buff)
+            strike.bonus += bonus
+            if tracer is not None:
+                tracer.on_effect(buff, self)
+                tracer.on_strike(strike, ATTACK_BONUS, bonus)
+                tracer.on_effect_done()
             strike.replaced = strike.replaced or self.replace
             if self.on_hit is not None:
                 strike.trees.append(buff.unit().trees.create(self.on_hit, buff))
@@ -98,6 +104,8 @@ class Strike(State):
         amount = self.bonus if self.replaced else self.amount + self.bonus
         blow = Blow(attacker, target, amount, "physical", ["attack"])
         blow.crit = self.crit
+        if self.match.tracer is not None:
+            self.match.tracer.on_landing(self, blow)
         deal_damage(blow)
         for tree in self.trees:
             tree.target = target
@@ -163,10 +171,15 @@ class Attacks(TimerOwner):
     def _release(self, unit: Unit, target: Unit) -> Strike:
         strike = Strike(self.match)
         strike.amount = unit.stats[ATTACK_DAMAGE]
+        tracer = self.match.tracer
+        if tracer is not None:
+            tracer.on_strike(strike, ATTACK_BASE, strike.amount)
         chance = unit.stats[CRIT_CHANCE]
         if chance > 0.0 and self.match.rng.random() < chance:
             strike.crit = True
             strike.amount *= unit.stats[CRIT_DAMAGE]
+            if tracer is not None:
+                tracer.on_strike(strike, ATTACK_CRIT, unit.stats[CRIT_DAMAGE])
         for buff in unit.buffs.live:
             for effect in buff.definition.effects:
                 if buff.live and isinstance(effect, EmpowerAttack):

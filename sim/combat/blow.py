@@ -18,6 +18,19 @@ OF_DAMAGE: Final = 1
 OF_HEALING: Final = 2
 OF_SKILL_HIT: Final = 4
 
+# The steps that a tracer is told of, each with its operands.
+BEGUN: Final = "begun"
+SCALED: Final = "scaled"  # scale, offset
+INTERCEPTED: Final = "intercepted"  # after each effect that may have changed it
+PENETRATED: Final = "penetrated"  # resistance, share, flat, the resistance that is left
+RESISTED: Final = "resisted"  # resistance, factor
+DEALT: Final = "dealt"  # absorbed, the health before, the health lost
+SURVIVED: Final = "survived"  # the health lost after all
+# And those of a basic attack, each with one operand.
+ATTACK_BASE: Final = "attack"
+ATTACK_CRIT: Final = "crit"
+ATTACK_BONUS: Final = "bonus"
+
 
 @final
 class Blow:

@@ -57,6 +57,9 @@ class Buff(Scope):
                 self._run_effect(effect, hook)
 
     def _run_effect(self, effect: Effect, hook: int) -> None:
+        tracer = self.match.tracer
+        if tracer is not None:
+            tracer.on_effect(self, effect)
         try:
             if hook == ON_ADDED:
                 effect.on_added(self)
@@ -70,6 +73,8 @@ class Buff(Scope):
                 effect.wake(self)
         except ContentFault as fault:
             self.match.report_fault(effect, fault)
+        if tracer is not None:
+            tracer.on_effect_done()
 
     def evaluate(self, is_new: bool) -> None:
         """Amounts are read without this buff's own share, so that none feeds on itself."""

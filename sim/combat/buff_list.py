@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, ClassVar, cast, final
 
-from sim.combat.blow import Blow
+from sim.combat.blow import INTERCEPTED, Blow
 from sim.combat.buff import NEVER, Buff
 from sim.core.errors import ContentFault
 from sim.core.state import State
@@ -95,29 +95,42 @@ class BuffList(State):
 
     def prevents_death(self, signal: Signal) -> bool:
         """Let each listener hear `signal`, until one prevents the death that it warns of."""
+        tracer = self.match.tracer
         for buff in self.live:
             if not buff.definition.listens:
                 continue
             for effect in buff.definition.effects:
+                prevents = False
+                if tracer is not None:
+                    tracer.on_effect(buff, effect)
                 try:
-                    if buff.live and effect.hear(buff, signal):
-                        return True
+                    prevents = buff.live and effect.hear(buff, signal)
                 except ContentFault as fault:
                     self.match.report_fault(effect, fault)
+                if tracer is not None:
+                    tracer.on_effect_done()
+                if prevents:
+                    return True
         return False
 
     def intercept(self, blow: Blow, of: int, outgoing: bool) -> None:
         if self.intercepts & of == 0:
             return
+        tracer = self.match.tracer
         for buff in self.live:
             if buff.definition.intercepts & of == 0:
                 continue
             for effect in buff.definition.effects:
+                if tracer is not None:
+                    tracer.on_effect(buff, effect)
                 try:
                     if buff.live and not blow.cancelled:
                         effect.intercept(buff, blow, of, outgoing)
                 except ContentFault as fault:
                     self.match.report_fault(effect, fault)
+                if tracer is not None:
+                    tracer.on_blow(blow, INTERCEPTED, [])
+                    tracer.on_effect_done()
 
     def shield(self) -> float:
         total = 0.0
@@ -138,6 +151,8 @@ class BuffList(State):
                 taken = min(held, left)
                 buff.slots[slot] = held - taken
                 left -= taken
+                if self.match.tracer is not None:
+                    self.match.tracer.on_shield(buff, held, taken)
         if left < amount:
             cast("Unit", self.unit).touch(HEALTH_CHANGED)
         return amount - left

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sim.combat.blow import OF_DAMAGE, OF_HEALING, OF_SKILL_HIT, Blow
+from sim.combat.blow import (
+    BEGUN,
+    DEALT,
+    OF_DAMAGE,
+    OF_HEALING,
+    OF_SKILL_HIT,
+    PENETRATED,
+    RESISTED,
+    SURVIVED,
+    Blow,
+)
 from sim.combat.skill_definition import INTERRUPT_DAMAGED
 from sim.events import DAMAGE, HEAL
 from sim.trees.signals import DAMAGED, DYING, HEALED, HIT
@@ -21,38 +31,51 @@ from sim.units.stats import (
 
 if TYPE_CHECKING:
     from sim.core.scope import Scope
+    from sim.trees.node import Tracer
     from sim.units.unit import Unit
 
 
-def _resistance_factor(blow: Blow) -> float:
+def _resist(blow: Blow, tracer: Tracer | None) -> None:
     if blow.school == "pure":
-        return 1.0
+        return
     physical = blow.school == "physical"
     resistance = blow.target.stats[ARMOR if physical else MAGIC_RESIST]
-    if resistance < 0.0:
-        return 2.0 - 100.0 / (100.0 - resistance)
     source = blow.source
-    if source is not None:
+    if source is not None and resistance >= 0.0:
         share = source.stats[ARMOR_PENETRATION_PERCENT if physical else MAGIC_PENETRATION_PERCENT]
         flat = source.stats[ARMOR_PENETRATION if physical else MAGIC_PENETRATION]
-        resistance = max(0.0, resistance * (1.0 - share) - flat)
-    return 100.0 / (100.0 + resistance)
+        left = max(0.0, resistance * (1.0 - share) - flat)
+        if tracer is not None:
+            tracer.on_blow(blow, PENETRATED, [resistance, share, flat, left])
+        resistance = left
+    if resistance < 0.0:
+        factor = 2.0 - 100.0 / (100.0 - resistance)
+    else:
+        factor = 100.0 / (100.0 + resistance)
+    blow.amount *= factor
+    if tracer is not None:
+        tracer.on_blow(blow, RESISTED, [resistance, factor])
 
 
 def deal_damage(blow: Blow) -> None:
     source = blow.source
     target = blow.target
+    match = target.match
+    tracer = match.tracer
+    if tracer is not None:
+        tracer.on_blow(blow, BEGUN, [])
     if not target.alive or target.states & INVULNERABLE != 0 or blow.amount <= 0.0:
         return
     if source is not None:
         source.buffs.intercept(blow, OF_DAMAGE, True)
-    blow.amount *= _resistance_factor(blow)
+    _resist(blow, tracer)
     target.buffs.intercept(blow, OF_DAMAGE, False)
     if blow.cancelled or blow.amount <= 0.0:
         return
-    match = target.match
     absorbed = target.buffs.absorb(blow.amount)
     lost = min(blow.amount - absorbed, target.health)
+    if tracer is not None:
+        tracer.on_blow(blow, DEALT, [absorbed, target.health, lost])
     target.damaged_tick = match.clock.now
     if source is not None:
         target.last_attacker = source
@@ -68,6 +91,8 @@ def deal_damage(blow: Blow) -> None:
         target.trees.send(signal)
         if not fatal:
             lost = max(0.0, target.health - 1.0)
+            if tracer is not None:
+                tracer.on_blow(blow, SURVIVED, [lost])
     target.set_health(target.health - lost)
     if fatal:
         match.deaths.kill(blow)

@@ -126,6 +126,8 @@ class LevelEventCenter(State):
     def _advance_one(self, event: TickEvent) -> None:
         id = event.id
         action = cast(LevelAction, event.action)
+        if self.match.tracer is not None:
+            self.match.tracer.on_wake(event.tree, action)
         try:
             status = event.advance()
         except ContentFault as fault:
@@ -143,6 +145,8 @@ class LevelEventCenter(State):
         for event, id in [(event, event.id) for event in self.running]:
             if event.id == id:
                 action = cast(LevelAction, event.action)
+                if self.match.tracer is not None:
+                    self.match.tracer.on_wake(event.tree, action)
                 try:
                     event.on_press(unit, key)
                 except ContentFault as fault:

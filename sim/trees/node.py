@@ -11,6 +11,11 @@ from sim.core.errors import ContentFault
 from sim.core.state import Definition
 
 if TYPE_CHECKING:
+    from sim.combat.attack import Strike
+    from sim.combat.blow import Blow
+    from sim.combat.buff import Buff
+    from sim.combat.buff_definition import Effect
+    from sim.events import Event
     from sim.trees.definition import TreeDefinition
     from sim.trees.tree import Tree
 
@@ -135,7 +140,37 @@ class Decorator(Node):
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Tracer:
-    """Set as `match.tracer` to hear of every node that is entered or left."""
+    """Set as `match.tracer` to follow nodes, effects and damage. It must change nothing."""
 
     def on_node(self, tree: Tree, node: Node, status: int) -> None:
         """`status` is `RUNNING` on entry, and else how the node ended."""
+
+    def on_wake(self, tree: Tree | None, node: Node) -> None:
+        """A running node acts again. A level event that has outlived its node has no tree."""
+
+    def on_effect(self, buff: Buff, effect: Effect) -> None:
+        """It acts, until `on_effect_done`. Other effects may act within it."""
+
+    def on_effect_done(self) -> None:
+        """Closes the last `on_effect`."""
+
+    def on_formula(self) -> None:
+        """An amount is about to be worked out."""
+
+    def on_term(self, written: str, depth: int, value: object) -> None:
+        """A part of that amount's expression, after the parts within it."""
+
+    def on_strike(self, strike: Strike, step: str, operand: float) -> None:
+        """A step in the amount of a basic attack, as it leaves the attacker."""
+
+    def on_landing(self, strike: Strike, blow: Blow) -> None:
+        """The attack's `blow` is about to be dealt."""
+
+    def on_blow(self, blow: Blow, step: str, operands: list[float]) -> None:
+        """A step that `blow` has just taken. `sim.combat.blow` lists them."""
+
+    def on_shield(self, buff: Buff, held: float, taken: float) -> None:
+        """It took a share of the blow that is next told as dealt."""
+
+    def on_tick(self, events: list[Event]) -> None:
+        """The tick is over."""

@@ -119,6 +119,8 @@ class Tree(Scope):
         self._busy = True
         if self.match.cascade.suspicious:
             self.match.cascade.witness(node)
+        if self.match.tracer is not None:
+            self.match.tracer.on_wake(self, node)
         try:
             if reason == _WAKE:
                 status = node.wake(self, purpose)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast, final
 
-from sim.combat.blow import OF_DAMAGE, OF_HEALING, OF_SKILL_HIT, Blow
+from sim.combat.blow import OF_DAMAGE, OF_HEALING, OF_SKILL_HIT, SCALED, Blow
 from sim.combat.buff import Buff
 from sim.combat.buff_definition import BuffDefinition, Effect
 from sim.combat.buffs import apply_buff
@@ -146,7 +146,11 @@ class Intercept(Reaction):
             )
 
     def alter(self, buff: Buff, blow: Blow) -> None:
-        blow.amount = bounded(blow.amount * self.scale.number(buff) + self.offset.number(buff))
+        scale = self.scale.number(buff)
+        offset = self.offset.number(buff)
+        blow.amount = bounded(blow.amount * scale + offset)
+        if buff.match.tracer is not None:
+            buff.match.tracer.on_blow(blow, SCALED, [scale, offset])
         blow.cancelled = self.cancel
 
 
