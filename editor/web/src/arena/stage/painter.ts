@@ -22,6 +22,8 @@ export interface Hand {
   /** On the ground, under the units. */
   draw(pen: Pen): void;
   cursor(): string;
+  /** Changes whenever what it draws does, time aside. */
+  intent(): string;
 }
 
 export interface Picture {
@@ -109,7 +111,7 @@ export class Painter {
       height,
       density,
     ];
-    if (hand) inputs.push(this.pointer?.join(), hand.cursor());
+    if (hand) inputs.push(hand.intent());
     const isNew = inputs.some((each, at) => each !== this.#drawn[at]);
     this.#drawn = inputs;
     this.#isMapStale ||= isNew;

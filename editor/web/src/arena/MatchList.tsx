@@ -1,0 +1,209 @@
+import { Bug, Eye, History, Play, Square } from "lucide-react";
+import { useRef, useState } from "react";
+import { Link, useLocation } from "wouter";
+import type { SeatResult } from "../../client";
+import { api, messageOf } from "../shell/http";
+import { useAsked } from "./hooks";
+import { Emblem } from "./hud/parts";
+import "./list.css";
+import { heldSeat, leaveSeat, pathOf, takeSeat, tellOutcome } from "./matches";
+import type { Hero, LevelSummary, Match, Result } from "./matches";
+import { NewMatch, type Player } from "./NewMatch";
+import { clockText, teamColour } from "./stage/looks";
+
+const SHOWN_RESULTS = 20;
+const RESULTS_PAGE = 500;
+
+async function catalog() {
+  const [{ levels }, { heroes }] = await Promise.all([
+    api<{ levels: LevelSummary[] }>("v1/levels"),
+    api<{ heroes: Hero[] }>("v1/heroes"),
+  ]);
+  return { levels, heroes };
+}
+
+/** The newest, first. Results are read oldest first, so it goes on from where it had got to. */
+function useResults(): Result[] {
+  const read = useRef({ next: 0, results: [] as Result[] });
+  async function more() {
+    for (;;) {
+      const path = `v1/results?limit=${RESULTS_PAGE}&after=${read.current.next}`;
+      const { next, results } = await api<typeof read.current>(path);
+      read.current = { next, results: [...read.current.results, ...results].slice(-SHOWN_RESULTS) };
+      if (results.length < RESULTS_PAGE) return read.current.results.toReversed();
+    }
+  }
+  return useAsked(more, null, 2000).answer ?? [];
+}
+
+function usePlayer(): [Player, (player: Player) => void] {
+  const [player, setPlayer] = useState<Player>(() => ({
+    name: localStorage.getItem("tickwood.name") ?? "",
+    hero: localStorage.getItem("tickwood.hero") ?? "",
+  }));
+  function keep(player: Player) {
+    localStorage.setItem("tickwood.name", player.name);
+    localStorage.setItem("tickwood.hero", player.hero);
+    setPlayer(player);
+  }
+  return [player, keep];
+}
+
+function Lineup({ seats, heroes }: { seats: SeatResult[]; heroes: Hero[] }) {
+  const players = seats.filter((seat) => seat.controller === "player").map((seat) => seat.name);
+  return (
+    <div className="arena-lineup">
+      <div>
+        {seats.map(({ unit, team, hero }) => {
+          const name = heroes.find((each) => each.id === hero)?.describe.name ?? hero;
+          return (
+            <span key={unit} title={name ?? "An empty seat"} data-empty={!name}>
+              <Emblem id={hero ?? ""} name={name ?? "?"} ring={teamColour(team)} />
+            </span>
+          );
+        })}
+      </div>
+      {players.length > 0 && <span className="muted">{players.join(", ")}</span>}
+    </div>
+  );
+}
+
+export function MatchList() {
+  const [, navigate] = useLocation();
+  const [player, setPlayer] = usePlayer();
+  const [isBusy, setBusy] = useState(false);
+  const [refusal, setRefusal] = useState("");
+  const offer = useAsked(catalog, null, 5000).answer;
+  const list = useAsked(() => api<{ matches: Match[] }>("v1/matches"), isBusy, 1000);
+  const results = useResults();
+  const { levels = [], heroes = [] } = offer ?? {};
+  const matches = list.answer?.matches.filter((match) => match.state !== "ended");
+  const levelOf = (id: string) => levels.find((level) => level.id === id);
+
+  async function attempt(act: () => Promise<unknown>) {
+    setBusy(true);
+    setRefusal("");
+    await act().catch((error) => setRefusal(messageOf(error)));
+    setBusy(false);
+  }
+
+  async function play({ id, level }: Match) {
+    const hero = levelOf(level)?.heroes.includes(player.hero) ? player.hero : undefined;
+    await leaveSeat(id);
+    await takeSeat(id, { name: player.name.trim() || "Player", hero });
+    navigate(`/match/${id}`);
+  }
+
+  async function make(level: string, bots: boolean, isPlayed: boolean) {
+    const match = await api<Match>("v1/matches", { body: { level, bots } });
+    if (isPlayed) await play(match);
+    else navigate(`/match/${match.id}`);
+  }
+
+  function end({ id }: Match) {
+    if (!confirm(`End match ${id} for everyone in it?`)) return;
+    void attempt(() => api(pathOf(id), { method: "DELETE" }));
+  }
+
+  const title = ({ id, level }: Match | Result) => (
+    <div className="arena-title">
+      <strong>{levelOf(level)?.describe.name ?? level}</strong>
+      <code className="muted">{id}</code>
+    </div>
+  );
+  return (
+    <div className="arena-lobby">
+      <div>
+        {offer && (
+          <NewMatch
+            {...{ levels, heroes, player, isBusy }}
+            onPlayer={setPlayer}
+            onMake={(...wish) => attempt(() => make(...wish))}
+          />
+        )}
+      </div>
+      <div>
+        {(refusal || list.failure) && (
+          <p className="notice error" role="alert">
+            {refusal || list.failure}
+          </p>
+        )}
+        <h1>Live matches</h1>
+        {matches?.length === 0 && (
+          <p className="arena-empty">
+            No match is running. Make one, and play it or watch the bots.
+          </p>
+        )}
+        <ul className="arena-matches" aria-label="Live matches">
+          {matches?.map((match) => {
+            const isSeated = typeof heldSeat(match.id)?.unit === "number";
+            const isFull = match.seats.every((seat) => seat.controller === "player");
+            return (
+              <li key={match.id} className="panel">
+                {title(match)}
+                <div className="arena-title">
+                  <span className="arena-badge" data-state={match.state}>
+                    {match.state}
+                  </span>
+                  <time className="muted">{clockText(match.tick / match.tick_rate)}</time>
+                </div>
+                <Lineup seats={match.seats} heroes={heroes} />
+                <div className="row">
+                  <Link
+                    className={isSeated ? "button primary" : "button"}
+                    href={`/match/${match.id}`}
+                  >
+                    {isSeated ? <Play size={14} /> : <Eye size={14} />}
+                    {isSeated ? "Return" : "Watch"}
+                  </Link>
+                  {!isSeated && (
+                    <button disabled={isBusy || isFull} onClick={() => attempt(() => play(match))}>
+                      <Play size={14} /> Play
+                    </button>
+                  )}
+                  <a className="button" href={`#/debug/match/${match.id}`}>
+                    <Bug size={14} /> Debug
+                  </a>
+                  <button
+                    className="quiet"
+                    aria-label="End"
+                    title="End the match"
+                    disabled={isBusy}
+                    onClick={() => end(match)}
+                  >
+                    <Square size={14} />
+                  </button>
+                </div>
+              </li>
+            );
+          })}
+        </ul>
+        {results.length > 0 && <h1>Ended matches</h1>}
+        <ul className="arena-matches" aria-label="Ended matches">
+          {results.map((result) => (
+            <li key={result.seq} className="panel">
+              {title(result)}
+              <div className="arena-title">
+                <span
+                  style={{ color: result.winner === null ? undefined : teamColour(result.winner) }}
+                >
+                  {tellOutcome(result)}
+                </span>
+                <time className="muted">{clockText(result.ticks / result.tick_rate)}</time>
+              </div>
+              <Lineup seats={result.seats} heroes={heroes} />
+              <div className="row">
+                <Link className="button" href={`/match/${result.id}`}>
+                  Result
+                </Link>
+                <a className="button" href={`#/debug/replay/${result.id}`}>
+                  <History size={14} /> Replay
+                </a>
+              </div>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </div>
+  );
+}

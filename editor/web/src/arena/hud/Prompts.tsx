@@ -1,0 +1,117 @@
+/** What the level says to its players: objectives, announcements, dialogue and prompts. */
+
+import { Flag, Skull, Timer } from "lucide-react";
+import type { View } from "../../../client";
+import { type Controls, keyFor } from "../controls";
+import type { Session } from "../session";
+import { clockText, unitName } from "../stage/looks";
+import { tell } from "../stage/telling";
+import { secondsText, type Shown } from "./parts";
+
+const NEWS_S = 5;
+
+export function Objectives({ view, tick, rate }: Shown & { view: View }) {
+  const until = (end: number) => clockText(Math.ceil((end - tick) / rate));
+  const lines = [
+    ...view.running("objective").map(({ text, progress, goal }) => ({
+      Icon: Flag,
+      text,
+      figure: goal === null ? "" : `${progress} / ${goal}`,
+    })),
+    ...view.running("gather").flatMap(({ ends }) => {
+      return ends === null ? [] : [{ Icon: Timer, text: "Time to gather", figure: until(ends) }];
+    }),
+    ...view.running("poison_circle").map(({ shrinks, ends }) => ({
+      Icon: Skull,
+      text: `The circle ${tick < shrinks ? "shrinks in" : tick < ends ? "is shrinking" : "has shrunk"}`,
+      figure: tick < ends ? until(tick < shrinks ? shrinks : ends) : "",
+    })),
+    ...view.running("countdown").map(({ text, ends }) => {
+      return { Icon: Timer, text, figure: until(ends) };
+    }),
+  ];
+  if (!lines.length) return null;
+  return (
+    <ul className="arena-card arena-objectives" aria-label="Objectives">
+      {lines.map(({ Icon, text, figure }, at) => (
+        <li key={at}>
+          <Icon size={14} />
+          <span>{text}</span>
+          <b>{figure}</b>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function News({ session: { scene }, content, tick }: Shown & { session: Session }) {
+  const { view } = scene;
+  const recent = scene.recent(tick, NEWS_S);
+  const told = recent.filter(({ event }) => event.event === "announcement");
+  // Unless the level has its own words for the death.
+  const deaths = recent.filter(
+    ({ event }) =>
+      event.event === "unit_died" &&
+      view.seats.has(event.unit!) &&
+      !told.some((each) => each.event.tick === event.tick),
+  );
+  return (
+    <div className="arena-news" role="status" aria-label="Announcements">
+      {[...deaths, ...told].slice(-3).map((each) => (
+        <p key={each.key}>{tell(content, view, each)}</p>
+      ))}
+    </div>
+  );
+}
+
+export function Prompts(props: Shown & { session: Session; controls?: Controls }) {
+  const { session, controls, content, tick, rate } = props;
+  const { view } = session.client;
+  const own = controls?.prompt();
+  const nameOf = (id: number) => {
+    const unit = view.find(id);
+    return unit ? unitName(content, view, unit) : `Unit ${id}`;
+  };
+  const revives = view.running("checkpoint").flatMap(({ fallen, revives }) => {
+    return revives[fallen.indexOf(view.you!)] ?? [];
+  })[0];
+  return (
+    <div className="arena-prompts">
+      {view.running("qte").map((qte, at) => (
+        <div key={at} className="arena-card arena-qte" role="group" aria-label="Prompt">
+          <button
+            disabled={qte !== own}
+            onClick={() => session.order({ t: "press", key: qte.key })}
+          >
+            Press <kbd>{keyFor(qte.key).toUpperCase()}</kbd>
+            {qte.presses > 1 && `${qte.presses} times`}
+          </button>
+          <time>{secondsText(Math.max(0, qte.ends - tick) / rate)} s</time>
+          <ul aria-label={qte.need === "all" ? "Everyone must" : "One is enough"}>
+            {qte.units.map((id, nth) => (
+              <li key={id} data-done={qte.counts[nth]! >= qte.presses}>
+                {nameOf(id)} {qte.counts[nth]}/{qte.presses}
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+      <div role="status" aria-label="Dialogue">
+        {view.running("dialogue").map(({ speaker, text }, at) => (
+          <p key={at} className="arena-card arena-dialogue">
+            <strong>{speaker}</strong> {text}
+          </p>
+        ))}
+      </div>
+      {view.hero?.alive === false && (
+        <p className="arena-card arena-death">
+          <strong>You have fallen</strong>
+          {revives !== undefined && `Back in ${Math.ceil(Math.max(0, revives - tick) / rate)} s`}
+        </p>
+      )}
+      <p className="arena-refusal" role="alert">
+        {session.notice}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Entity, SeatResult, View } from "../../../client";
+import { clockText, kindName, share, teamColour, unitName } from "../stage/looks";
+import { Buffs, Emblem, type Shown, Vitals } from "./parts";
+
+interface Props extends Shown {
+  view: View;
+  scores?: SeatResult[];
+  onPick: (unit: number) => void;
+}
+
+/** Each team's heroes and kills, about the clock. */
+export function Roster({ view, scores, onPick, content, tick, rate }: Props) {
+  const seats = [...view.seats.values()].filter((seat) => seat.hero);
+  const teams = [...new Set(seats.map((seat) => seat.team))].sort((a, b) => a - b);
+  const sides = teams.map((team) => (
+    <div key={team} role="group" aria-label={`Team ${team}`} style={{ color: teamColour(team) }}>
+      {seats
+        .filter((seat) => seat.team === team)
+        .map((seat) => {
+          const unit = view.entities.get(seat.unit);
+          const hero = kindName(content, seat.hero);
+          const name = seat.controller === "player" ? `${seat.name} (${hero})` : hero;
+          const state = !unit ? "unseen" : unit.alive ? "alive" : "dead";
+          return (
+            <button
+              key={seat.unit}
+              title={name}
+              aria-label={`Follow ${name}`}
+              data-state={state}
+              disabled={!unit}
+              onClick={() => onPick(seat.unit)}
+            >
+              <Emblem id={seat.hero} name={hero} ring={teamColour(team)} />
+              <i style={{ width: `${100 * share(unit?.health ?? 0, unit?.max_health ?? 0)}%` }} />
+            </button>
+          );
+        })}
+      {scores && teams.length > 1 && (
+        <b title="Kills">
+          {scores.reduce((sum, seat) => sum + (seat.team === team ? seat.kills : 0), 0)}
+        </b>
+      )}
+    </div>
+  ));
+  return (
+    <div className="arena-card arena-roster">
+      {sides[0]}
+      <time aria-label="Match time">{clockText(tick / rate)}</time>
+      {sides.slice(1)}
+    </div>
+  );
+}
+
+export function UnitCard(props: Shown & { view: View; unit: Entity }) {
+  const { content, view, unit } = props;
+  const [name, kind] = [unitName(content, view, unit), kindName(content, unit.form)];
+  const facts = [
+    name !== kind && kind,
+    `level ${unit.level}`,
+    !unit.alive && "dead",
+    ...unit.states,
+  ];
+  return (
+    <section className="arena-card arena-unit" aria-label="Selected unit">
+      <header className="row">
+        <Emblem id={unit.form} name={kind} ring={teamColour(unit.team)} />
+        <span>
+          <strong>{name}</strong>
+          <span className="muted">{facts.filter(Boolean).join(" · ")}</span>
+        </span>
+      </header>
+      <Vitals unit={unit} colour={teamColour(unit.team)} />
+      <Buffs {...props} />
+    </section>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Content, SeatResult } from "../../../client";
+import { figure, kindName, teamColour, words } from "../stage/looks";
+import { Emblem } from "./parts";
+
+interface Props {
+  seats: SeatResult[];
+  /** An ended match has none left to fetch. */
+  content?: Content;
+  you?: number | null;
+}
+
+export function Scoreboard({ seats, content, you }: Props) {
+  const filled = seats.filter((seat) => seat.hero).sort((a, b) => a.team - b.team);
+  const hasItems = filled.some((seat) => seat.items.length);
+  const headings = ["Level", "Kills", "Deaths", "Damage", "Gold"];
+  if (!filled.length) return <p className="muted">No seat was taken.</p>;
+  return (
+    <table className="arena-score" aria-label="Scoreboard">
+      <thead>
+        <tr>
+          <th>Hero</th>
+          <th>Player</th>
+          {headings.map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
+          {hasItems && <th>Items</th>}
+        </tr>
+      </thead>
+      <tbody>
+        {filled.map((seat) => {
+          const hero = content ? kindName(content, seat.hero!) : words(seat.hero!);
+          return (
+            <tr key={seat.unit} aria-current={seat.unit === you}>
+              <td title={`Team ${seat.team}`}>
+                <span className="row">
+                  <Emblem id={seat.hero!} name={hero} ring={teamColour(seat.team)} />
+                  {hero}
+                </span>
+              </td>
+              <td className={seat.controller === "player" ? "" : "muted"}>
+                {seat.controller === "player" ? seat.name : seat.controller}
+              </td>
+              {[seat.level, seat.kills, seat.deaths, seat.damage_dealt, seat.gold].map((n, at) => (
+                <td key={at}>{figure(n)}</td>
+              ))}
+              {hasItems && (
+                <td>
+                  {seat.items.map((id) => {
+                    const name = content?.level.items[id]?.describe.name ?? words(id);
+                    return (
+                      <span key={id} role="img" title={name} aria-label={name}>
+                        <Emblem id={id} name={name} />
+                      </span>
+                    );
+                  })}
+                </td>
+              )}
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,95 @@
+/** The HTTP API's matches, and the seats that this tab holds in them. */
+
+import type { Description, SeatResult } from "../../client";
+import { api, request } from "../shell/http";
+
+export interface Match {
+  id: string;
+  level: string;
+  bots: boolean;
+  tick: number;
+  tick_rate: number;
+  state: "waiting" | "running" | "paused" | "ended";
+  seats: SeatResult[];
+  result: Outcome | null;
+}
+
+export interface Outcome {
+  reason: string;
+  winner: number | null;
+  error: string | null;
+}
+
+export interface Result extends Outcome, Pick<Match, "id" | "level" | "tick_rate" | "seats"> {
+  seq: number;
+  ticks: number;
+}
+
+export interface LevelSummary {
+  id: string;
+  describe: Description;
+  seats: { unit: number; team: number }[];
+  heroes: string[];
+}
+
+export interface Hero {
+  id: string;
+  describe: Description;
+  skills: Record<string, { describe: Description }>;
+}
+
+export interface Seat {
+  id: string;
+  url: string;
+  token: string;
+  /** Null for a spectator. */
+  unit: number | null;
+}
+
+export type Wish = { name: string; hero?: string; spectator?: boolean };
+
+export const pathOf = (match: string) => `v1/matches/${encodeURIComponent(match)}`;
+
+// For this tab alone: two tabs with one token would take the seat from each other.
+const keyOf = (match: string) => `tickwood.seat.${match}`;
+
+export function heldSeat(match: string): Seat | null {
+  try {
+    return JSON.parse(sessionStorage.getItem(keyOf(match)) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+export function holdSeat(match: string, seat: Seat | null): void {
+  if (seat) sessionStorage.setItem(keyOf(match), JSON.stringify(seat));
+  else sessionStorage.removeItem(keyOf(match));
+}
+
+export async function takeSeat(match: string, wish: Wish): Promise<Seat> {
+  const { id, url, token, unit } = await api<Seat>(`${pathOf(match)}/seats`, { body: wish });
+  const seat = { id, url, token, unit };
+  holdSeat(match, seat);
+  return seat;
+}
+
+export async function leaveSeat(match: string): Promise<void> {
+  const seat = heldSeat(match);
+  holdSeat(match, null);
+  // If that fails, the seat is released when its time is up.
+  if (seat)
+    await request(`${pathOf(match)}/seats/${seat.id}`, { method: "DELETE" }).catch(() => {});
+}
+
+const ENDINGS: Record<string, string> = {
+  deleted: "It was ended from outside",
+  abandoned: "Its players left",
+  unjoined: "Nobody came",
+  error: "It failed",
+  shutdown: "The server stopped",
+};
+
+export function tellOutcome({ reason, winner }: Outcome): string {
+  const why = ENDINGS[reason] ?? reason.replaceAll("_", " ");
+  return winner === null ? why : `Team ${winner} won: ${why}`;
+}

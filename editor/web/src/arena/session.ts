@@ -1,0 +1,114 @@
+/** One seat's connection, with all that the page keeps for it. */
+
+import { useEffect, useEffectEvent, useState } from "react";
+import { Client, ClientError, type Content, type Order } from "../../client";
+import { messageOf } from "../shell/http";
+import { Camera } from "./stage/camera";
+import { Scene } from "./stage/scene";
+
+const REFUSALS: Record<string, string> = {
+  dead: "You are dead",
+  disabled: "You can't do that just now",
+  not_learned: "You haven't learned that yet",
+  on_cooldown: "It isn't ready yet",
+  bad_target: "That is no target for it",
+  out_of_range: "Out of range",
+  busy: "You are busy",
+  cannot_learn: "You can't learn that yet",
+  no_room: "You have that already, or no room for it",
+  bad_command: "That can't be done here",
+};
+const NOTICE_MS = 3000;
+
+export class Session {
+  readonly client: Client;
+  readonly scene: Scene;
+  readonly camera = new Camera();
+  content?: Content;
+  /** Why there is no content. */
+  trouble?: string;
+  /** Rises whenever the score may have changed. */
+  scoreNews = 0;
+  #notice = { text: "", until: 0 };
+
+  constructor(
+    seat: { url: string; token: string },
+    private readonly changed: () => void,
+  ) {
+    const client = (this.client = new Client(seat, { cues: true }));
+    this.scene = new Scene(client.view);
+    client.on("frame", (events) => {
+      this.scene.note(events);
+      const { seats } = client.view;
+      if (events.some((each) => each.event === "unit_died" && seats.has(each.unit!))) {
+        this.scoreNews++;
+      }
+    });
+    client.on("rejected", ({ reason, order }) => this.say(this.#refusal(reason, order)));
+    client.on("error", ({ message }) => this.say(message));
+    client.on("status", (status) => {
+      if (status === "connected" && !this.content) void this.#load();
+      changed();
+    });
+    // A failure shows in its status.
+    client.connect().catch(() => {});
+  }
+
+  get notice(): string {
+    return performance.now() < this.#notice.until ? this.#notice.text : "";
+  }
+
+  say(text: string): void {
+    this.#notice = { text, until: performance.now() + NOTICE_MS };
+  }
+
+  /** Does nothing for a spectator, or once the match is over. */
+  order(order: Order): void {
+    if (this.client.view.you === null) return;
+    try {
+      this.client.order(order);
+    } catch (error) {
+      if (!(error instanceof ClientError)) throw error;
+    }
+  }
+
+  async #load(): Promise<void> {
+    const { client } = this;
+    try {
+      this.content ??= await client.content();
+      this.trouble = undefined;
+      this.camera.follow(client.view.you ?? client.view.seats.keys().next().value ?? null);
+      if (client.view.you !== null) client.ready();
+    } catch (error) {
+      this.trouble = messageOf(error);
+    }
+    this.changed();
+  }
+
+  #refusal(reason: string, order?: Order): string {
+    if (order?.t === "buy" && reason === "out_of_range") return "You are too far from the shop";
+    if (reason !== "not_enough_resource") return REFUSALS[reason] ?? reason;
+    const skill = order?.t === "cast" ? this.client.view.hero?.skills[order.slot] : undefined;
+    const costs = Object.keys(this.content?.skills[skill?.skill ?? ""]?.cost ?? {});
+    return `Not enough ${order?.t === "buy" ? "gold" : costs.join(" or ") || "to pay for it"}`;
+  }
+}
+
+/** Connects for as long as it is mounted, and renders again when the status changes. */
+export function useSession(
+  { url, token }: { url: string; token: string },
+  onOpen?: (session: Session) => void,
+): Session | undefined {
+  const [state, setState] = useState<{ session: Session }>();
+  const open = useEffectEvent(() => {
+    const show = () => session.client.status !== "closed" && setState({ session });
+    const session: Session = new Session({ url, token }, show);
+    onOpen?.(session);
+    return session;
+  });
+  useEffect(() => {
+    const session = open();
+    return () => session.client.close();
+  }, [url, token]);
+  return state?.session;
+}

@@ -1,0 +1,33 @@
+/** What the view and the descriptions together say of a hero's skills. */
+
+import type { ByRank, Content, Entity, Skill, SkillDescription } from "../../client";
+
+export const SLOTS = ["q", "w", "e", "r"];
+
+export function atRank(figures: ByRank | null, rank: number): number | null {
+  return figures?.[Math.max(1, Math.min(rank, figures.length)) - 1] ?? null;
+}
+
+export function isRecast(skill: Skill, tick: number): boolean {
+  return skill.recasts > 0 && tick <= skill.recast_until;
+}
+
+/** The tick from which it can be cast. */
+export function readyOn(skill: Skill, tick: number): number {
+  if (isRecast(skill, tick)) return skill.recast_from;
+  return skill.charges === 0 ? Math.max(skill.ready, skill.recharge) : skill.ready;
+}
+
+export function canPay(hero: Entity, skill: Skill, described: SkillDescription, tick: number) {
+  const held = (name: string) => (name === "gold" ? hero.gold : (hero.resources[name]?.[0] ?? 0));
+  const costs = isRecast(skill, tick) ? [] : Object.entries(described.cost);
+  return costs.every(([name, cost]) => held(name) >= (atRank(cost, skill.rank) ?? 0));
+}
+
+export function canLearn(content: Content, hero: Entity, slot: string): boolean {
+  const skill = hero.skills[slot];
+  const level = skill && content.skills[skill.skill]?.rank_levels[skill.rank];
+  return (
+    SLOTS.includes(slot) && hero.skill_points > 0 && level !== undefined && hero.level >= level
+  );
+}
