@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from content.bundle import Bundle
+from net.rooms.room import Room
 from ops.bench.host import Host
 from ops.load.player import ORDERS_PER_S
 from ops.recording.entries import END, START
@@ -63,39 +64,44 @@ def measure_simulated(
     return Simulated(plain.ticks, each[0], each[1], each[1] / each[0] - 1, out.tell())
 
 
+async def play_as_people(room: Room, seconds: int, on_second: Callable[[], None]) -> float:
+    """Players walk about in every seat, as fast as ticks can run. Gives the longest snapshot."""
+    match = room.match
+    tickets = [room.seat_player("player", None, None)[1] for _ in match.seats]
+    low, high = match.level.ground.low, match.level.ground.high
+    rng = random.Random(0)
+    longest_s = 0.0
+    while match.ticks < seconds * match.clock.rate and room.result is None:
+        for ticket in tickets:
+            if ticket.seat and rng.random() < ORDERS_PER_S / match.clock.rate:
+                to = (rng.uniform(low.x, high.x), rng.uniform(low.y, high.y))
+                seq = ticket.last_seq + 1
+                room.order(ticket, Command("attack_move", ticket.seat.unit_id, seq=seq, point=to))
+        room.tick()
+        began = time.thread_time()
+        await asyncio.sleep(0)  # a snapshot that is due is taken now
+        longest_s = max(longest_s, time.thread_time() - began)
+        if match.ticks % match.clock.rate == 0:
+            await room.written()  # or ticks that never pause would starve the writing thread
+            on_second()
+    return longest_s
+
+
 async def measure_recovery(
     pack: Pack, bundle: Bundle, seconds: int, on_second: Callable[[], None]
 ) -> Recovered:
-    """Players walk about in every seat. The journal is cut just before its last snapshot."""
+    """The journal is cut just before its last snapshot."""
     with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as scratch:
         host = Host(pack, bundle, Path(scratch, "served"))
         room = host.lobby.create(LEVEL, seed=0, bots=True)
         host.ticker.remove(room)
         match = room.match
-        tickets = [room.seat_player("player", None, None)[1] for _ in match.seats]
         await room.written()
         # Under a second name it outlasts its match.
         journal = Path(scratch, "killed", "journals", f"{room.id}.journal")
         journal.parent.mkdir(parents=True)
         os.link(host.folder.journals / journal.name, journal)
-        low, high = match.level.ground.low, match.level.ground.high
-        rng = random.Random(0)
-        longest_s = 0.0
-        while match.ticks < seconds * match.clock.rate and room.result is None:
-            for ticket in tickets:
-                if ticket.seat and rng.random() < ORDERS_PER_S / match.clock.rate:
-                    to = (rng.uniform(low.x, high.x), rng.uniform(low.y, high.y))
-                    seq = ticket.last_seq + 1
-                    room.order(
-                        ticket, Command("attack_move", ticket.seat.unit_id, seq=seq, point=to)
-                    )
-            room.tick()
-            began = time.thread_time()
-            await asyncio.sleep(0)  # a snapshot that is due is taken now
-            longest_s = max(longest_s, time.thread_time() - began)
-            if match.ticks % match.clock.rate == 0:
-                await room.written()  # or ticks that never pause would starve the writing thread
-                on_second()
+        longest_s = await play_as_people(room, seconds, on_second)
         await host.close()
         size = _longest_stretch_end(journal)
         os.truncate(journal, size)

@@ -11,9 +11,12 @@ from ops.cli import (
     bench_matches,
     bench_overview,
     bench_service,
+    bench_transfer,
+    bench_workers,
     build,
     client,
     content,
+    edit,
     fix,
     load,
     new,
@@ -41,6 +44,7 @@ app.command()(load.load)
 app.command()(simulate.simulate)
 app.add_typer(replay.app, name="replay")
 app.command()(new.new)
+app.command()(edit.edit)
 app.command()(content.check)
 app.command("test")(content.run_scenarios)
 app.command()(fix.fix)
@@ -60,6 +64,8 @@ _bench.command()(bench.content)
 _bench.command()(bench.recording)
 _bench.command()(bench_service.isolation)
 _bench.command()(bench_service.churn)
+_bench.command()(bench_transfer.transfer)
+_bench.command()(bench_workers.workers)
 app.add_typer(_bench, name="bench")
 
 

@@ -60,6 +60,7 @@ class Player:
         self._next_seq = 0
         self._tick = -1
         self._heard_at = 0.0
+        self._ran_at = 0.0  # of the last frame that showed time running
         self._is_cut_off = False
         self._must_resend = False
         # Each with when it was sent; None once a reconnection has spoilt its round trip.
@@ -130,6 +131,8 @@ class Player:
         if kind in ("tick", "snapshot"):
             self._tick = frame["tick"]
             self._heard_at = time.perf_counter()
+            if "state" not in frame:
+                self._ran_at = self._heard_at
             if "seq" in frame:
                 self._confirm(frame["seq"])
         elif kind == "rejected":
@@ -146,7 +149,7 @@ class Player:
         if self._is_cut_off:
             self._is_cut_off = False
             tally.reconnections += 1
-            tally.outages.add(time.perf_counter() - self._heard_at)
+            tally.outages.add(time.perf_counter() - self._ran_at)
         tally.longest_rewind_ticks = max(tally.longest_rewind_ticks, self._tick - snapshot["tick"])
         if snapshot["seq"] < self.confirmed_seq:
             tally.missing += self.confirmed_seq - snapshot["seq"]

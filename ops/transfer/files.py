@@ -54,7 +54,7 @@ class Note(BaseModel):
 
     format: Literal[1] = 1
     to: str
-    key: str | None = Field(default=None, repr=False)  # only one that a request gave, until done
+    key: str | None = Field(default=None, repr=False)  # never this server's own
     url: str
     external_id: str | None
     token_hashes: list[bytes]

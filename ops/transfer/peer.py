@@ -29,12 +29,16 @@ def cause_of(error: RefusedError) -> str:
 class Peer:
     """One attempt's connection. Whatever goes wrong is a `RefusedError` that names the cause."""
 
-    def __init__(self, attempt: Attempt, to: str, key: str | None, timeout_s: float) -> None:
+    def __init__(
+        self, attempt: Attempt, to: str, key: str | None, own_key: str | None, timeout_s: float
+    ) -> None:
+        """`own_key` stands in for `key`. It is known after a restart, and so is never in a note."""
         self._attempt = attempt
         self.to = to
         self.key = key
+        self._bearer = key or own_key
         self._timeout_s = timeout_s
-        self._http = aiohttp.ClientSession(headers=key_headers(key))
+        self._http = aiohttp.ClientSession(headers=key_headers(self._bearer))
 
     async def aclose(self) -> None:
         await self._http.close()
@@ -111,7 +115,7 @@ class Peer:
             return response.status, data
 
     def _quoted(self, text: str) -> str:
-        return (text.replace(self.key, "[key]") if self.key else text)[:_MAX_QUOTED]
+        return (text.replace(self._bearer, "[key]") if self._bearer else text)[:_MAX_QUOTED]
 
     def _unreachable(self, step: str, fault: str) -> RefusedError:
         message = f"the {step} to {self.to} failed: {self._quoted(fault)}"

@@ -63,7 +63,7 @@ class Transfers:
         settings = self._settings
         # Only ever to the address that the operator gave it for.
         drain_key = settings.drain_key if to == settings.drain_to else None
-        return Peer(attempt, to, key or drain_key or self._own_key, settings.transfer_timeout_s)
+        return Peer(attempt, to, key or drain_key, self._own_key, settings.transfer_timeout_s)
 
     async def _sweep(self) -> None:
         while True:

@@ -73,6 +73,7 @@ class Proxy:
     def __init__(self, http, target):
         self.url = ""
         self.sent = []
+        self.answers = {}  # each step's last
         self.change = lambda sent: sent
         self.lost = set()  # steps that never get through
         self._http = http
@@ -107,6 +108,7 @@ class Proxy:
             if step not in self.lost and await self._goes_on(hold, "before"):
                 with contextlib.suppress(aiohttp.ClientError):
                     status, answer = await self.deliver(self.change(sent))
+                    self.answers[step] = status, answer
                     if await self._goes_on(hold, "after"):
                         return web.json_response(answer, status=status)
         finally:

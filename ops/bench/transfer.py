@@ -1,0 +1,142 @@
+"""How long a transfer stops a match in mid-game, for its server and for its players."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import tempfile
+import time
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from content.bundle import bundle_of
+from content.loader import load_to_play
+from net.client.api import Api
+from net.client.errors import ClientError
+from net.rooms.room import Room
+from ops.bench.host import Host
+from ops.bench.recording import LEVEL, play_as_people
+from ops.load.crowd import Crowd, find_level, wait_until
+from ops.load.durations import Durations, Spread
+from ops.load.own_server import own_server
+from ops.load.scrape import Growth, scrape
+
+_TURN_S = 1.0
+_PATIENCE_S = 30.0
+_PAUSES = "tickwood_transfer_pause_seconds_sum"
+
+
+@dataclass(frozen=True)
+class Moved:
+    level: str
+    players: int
+    other_matches: int  # on each server
+    first_tick: int
+    units: int
+    journal_bytes: int
+    pause_ms: Spread | None  # from the source's last tick to the target's word that it runs
+    client_gap_ms: Spread | None  # from a player's last tick on one server to the next snapshot
+    request_ms: Spread | None  # with the copy
+    orders_lost: int
+    late_ticks_share: float  # over both servers, of those that began over 10 ms late
+    quiet_late_ticks_share: float  # the same, for as long with no transfer
+
+
+async def _grow(folder: Path, seconds: int, on_second: Callable[[], None]) -> tuple[Room, int]:
+    """Leaves a match of that age in the folder, with its seats free. Gives its journal's size."""
+    loaded = load_to_play("arena")
+    host = Host(loaded.pack, bundle_of(loaded), folder)
+    room = host.lobby.create(LEVEL, seed=0, bots=True)
+    host.ticker.remove(room)
+    await play_as_people(room, seconds, on_second)
+    if room.result is not None:
+        raise ClientError("ended", f"the match ended before it was {seconds} s old")
+    for ticket in list(room.tickets.players.values()):
+        room.release(ticket)
+    await host.close()
+    return room, host.store.journal_path(room.id).stat().st_size
+
+
+async def _paused_s(api: Api) -> float:
+    return (await scrape(api.http, api.base) or {}).get(_PAUSES, 0.0)
+
+
+class _Lateness:
+    """Of both servers' ticks, over the spans that are `counting`."""
+
+    def __init__(self, apis: list[Api]) -> None:
+        self._growths = {api: Growth() for api in apis}
+
+    @contextlib.asynccontextmanager
+    async def counting(self) -> AsyncIterator[None]:
+        for api, growth in self._growths.items():
+            growth.skip_to(await scrape(api.http, api.base))
+        yield
+        for api, growth in self._growths.items():
+            growth.add(await scrape(api.http, api.base))
+
+    def share(self) -> float:
+        both = [each for growth in self._growths.values() if (each := growth.figures())]
+        return sum(each.late_ticks for each in both) / max(1, sum(each.ticks for each in both))
+
+
+async def _move(source: Api, target: Api, match: str, crowd: Crowd) -> float:
+    """Gives the request's seconds, once every player has followed."""
+    followed = crowd.tally.reconnections + len(crowd.players)
+    began = time.perf_counter()
+    await source.call("POST", f"/v1/matches/{match}/transfer", {"to": target.base})
+    seconds = time.perf_counter() - began
+    await wait_until(lambda: crowd.tally.reconnections >= followed, _PATIENCE_S)
+    if crowd.tally.reconnections < followed:
+        raise ClientError("unreachable", "a player did not follow its match")
+    return seconds
+
+
+async def run(transfers: int, age_s: int, others: int, advance: Callable[[], None]) -> Moved:
+    """One match goes to and fro between two servers, each of which has `others` of bots too."""
+    async with contextlib.AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="tickwood-bench-")))
+        grown, journal_bytes = await _grow(folder, age_s, advance)
+        apis = [
+            await stack.enter_async_context(own_server(max_load=100, **settings))
+            for settings in ({"data_dir": folder}, {})
+        ]
+        for api in apis * others:
+            await api.call("POST", "/v1/matches", {"level": LEVEL, "bots": True})
+        level = await find_level(apis[0], LEVEL)
+        crowd = await stack.enter_async_context(Crowd(apis[0], level, keep=True))
+        await crowd.join_match(grown.id, len(level["seats"]))
+        await crowd.settle()
+        crowd.give_orders(True)
+        pauses, requests = Durations(), Durations()
+        quiet, moving = _Lateness(apis), _Lateness(apis)
+        for _ in range(transfers):
+            async with quiet.counting():
+                await asyncio.sleep(_TURN_S)
+            before = await _paused_s(apis[0])
+            async with moving.counting():
+                moved = asyncio.gather(
+                    _move(apis[0], apis[1], grown.id, crowd), asyncio.sleep(_TURN_S)
+                )
+                requests.add((await moved)[0])
+            pauses.add(await _paused_s(apis[0]) - before)
+            apis.reverse()
+            advance()
+        crowd.give_orders(False)
+        await crowd.settle()
+    tally = crowd.tally
+    return Moved(
+        level=LEVEL,
+        players=len(crowd.players),
+        other_matches=others,
+        first_tick=grown.match.ticks,
+        units=len(grown.match.roster.units),
+        journal_bytes=journal_bytes,
+        pause_ms=pauses.spread(),
+        client_gap_ms=tally.outages.spread(),
+        request_ms=requests.spread(),
+        orders_lost=tally.sent - tally.confirmed + tally.missing,
+        late_ticks_share=moving.share(),
+        quiet_late_ticks_share=quiet.share(),
+    )
