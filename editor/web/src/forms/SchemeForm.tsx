@@ -1,6 +1,13 @@
-import { useWorkspace } from "../workspace/store";
-import type { DocKey, Path } from "../workspace/types";
+import { useMemo } from "react";
+import { useProblems } from "../workspace/hooks";
+import { valueAt } from "../workspace/paths";
+import { useWorkspace, workspace } from "../workspace/store";
+import type { DocKey, Json, Path } from "../workspace/types";
+import { atItsField } from "./Faults";
+import { Fields } from "./Fields";
 import { formAt } from "./schemes";
+import { mappingOf, Scope } from "./spot";
+import { Widget } from "./Widget";
 
 export interface SchemeFormProps {
   docKey: DocKey;
@@ -13,14 +20,53 @@ export interface SchemeFormProps {
 }
 
 /** The fields at a place, with their help and faults. It fills its parent's width, from 300 px. */
-export function SchemeForm({ docKey, path, omit = [] }: SchemeFormProps) {
+export function SchemeForm({ docKey, path, omit, reveal }: SchemeFormProps) {
   const doc = useWorkspace((state) => state.docs[docKey]);
   const forms = useWorkspace((state) => state.forms);
-  const fields = (doc && formAt(forms, doc, path)?.fields) ?? [];
+  const found = useProblems(docKey, path);
+  const readOnly = !doc || doc.inherited;
+  const revealed = JSON.stringify(reveal ?? null);
+  const steady = useMemo((): Path | undefined => JSON.parse(revealed) ?? undefined, [revealed]);
+  const scope = useMemo(
+    () => ({ docKey, readOnly, problems: found.map(atItsField), reveal: steady }),
+    [docKey, readOnly, found, steady],
+  );
+  if (!doc) return null;
+  const form = formAt(forms, doc, path);
+  const data = valueAt(doc.data, path);
+  const write = (at: Path, value: Json | undefined, run?: string) =>
+    workspace().setAt(`Change ${at.at(-1)}`, { key: docKey, path: at }, value, { coalesce: run });
+  const name = String(path.at(-1));
   return (
-    <div>
-      {fields.map((field) => !omit.includes(field.name) && <p key={field.name}>{field.name}</p>)}
-    </div>
+    <Scope value={scope}>
+      {/* Another place gets new controls, so nothing half-typed is carried over to it. */}
+      <div key={JSON.stringify([docKey, path])} className="form nokey">
+        {form ? (
+          <Fields
+            form={form}
+            path={path}
+            data={mappingOf(data)}
+            omit={omit}
+            set={(field, value, run) => write([...path, field], value, run)}
+          />
+        ) : (
+          // Its type is unknown, so all that can be done is to choose another.
+          <Widget
+            shape={{ widget: path.at(-2) === "effects" ? "effect" : "node" }}
+            spot={{
+              path,
+              name,
+              label: "this",
+              value: data,
+              fallback: null,
+              takes: "",
+              question: [path, name],
+              set: (value, run) => write(path, value ?? {}, run),
+            }}
+          />
+        )}
+      </div>
+    </Scope>
   );
 }
 

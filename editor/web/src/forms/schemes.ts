@@ -3,6 +3,12 @@
 import { isObject, valueAt } from "../workspace/paths";
 import type { Doc, Form, Forms, Json, Path, Shape } from "../workspace/types";
 
+/** Where the canvas keeps what is not connected yet, under a document's `editor`. */
+const LOOSE: Record<string, Shape> = {
+  loose: { widget: "node" },
+  loose_effects: { widget: "effect" },
+};
+
 function typed(forms: Record<string, Form>, data: Json | undefined): Form | undefined {
   const type = valueAt(data, ["type"]);
   return typeof type === "string" && Object.hasOwn(forms, type) ? forms[type] : undefined;
@@ -19,6 +25,11 @@ export function formAt(forms: Forms, doc: Doc, path: Path): Form | undefined {
   let form: Form | undefined = forms.documents[doc.kind];
   let shape: Shape | undefined;
   let data: Json | undefined = doc.data;
+  const loose = path[0] === "editor" ? LOOSE[path[1]!] : undefined;
+  if (loose) {
+    [form, shape] = [undefined, { widget: "list", item: loose, atLeast: 0 }];
+    [data, path] = [valueAt(data, path.slice(0, 2)), path.slice(2)];
+  }
   for (const step of path) {
     const isBareList = shape?.widget === "node" && Array.isArray(data);
     data = valueAt(data, [step]);
@@ -35,8 +46,9 @@ export function formAt(forms: Forms, doc: Doc, path: Path): Form | undefined {
   return form;
 }
 
-/** Whether a field of this shape is drawn on the canvas: a child, children, or a skill's buffs. */
+/** Whether a field of this shape is drawn on the canvas: nodes, effects, or a skill's buffs. */
 export function isOnCanvas(shape: Shape): boolean {
-  if (shape.widget === "list") return shape.item.widget === "node";
-  return shape.widget === "node" || shape.widget === "buffs";
+  return ["node", "effect", "buffs"].includes(
+    (shape.widget === "list" ? shape.item : shape).widget,
+  );
 }

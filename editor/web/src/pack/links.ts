@@ -1,6 +1,7 @@
 /** The editor's addresses, as in `#/pack/skill/reaver_q/cast/children/0`. */
 
-import type { Kind, Path } from "../workspace/types";
+import { valueAt } from "../workspace/paths";
+import type { Json, Kind, Path } from "../workspace/types";
 
 /**
  * For a plain `<a href>` on any page: a document, and in it a node or a field to show. A buff's id
@@ -12,6 +13,18 @@ export function docLink(kind: Kind, id: string, path: Path = []): string {
 
 export function openDoc(kind: Kind, id: string, path: Path = []): void {
   location.hash = docLink(kind, id, path);
+}
+
+export const OVERVIEW_LINK = "#/pack";
+export const REPOSITORY_LINK = "#/pack/repository";
+
+/** Only the data tells an index from a name that is made of digits. */
+export function pathOf(data: Json, steps: string[]): Path {
+  const path: (string | number)[] = [];
+  for (const step of steps) {
+    path.push(Array.isArray(valueAt(data, path)) && /^\d+$/.test(step) ? Number(step) : step);
+  }
+  return path;
 }
 
 /** The steps of an address after `/pack`. */

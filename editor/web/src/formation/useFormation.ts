@@ -1,0 +1,94 @@
+import { useEffect, useState } from "react";
+import { messageOf } from "../shell/http";
+import { valueAt } from "../workspace/paths";
+import { useWorkspace, workspace } from "../workspace/store";
+import type { FormationRequest, Json, LevelMap, Place } from "../workspace/types";
+import type { Stance } from "./geometry";
+
+const NONE: Json[] = [];
+const SETTLE_MS = 80;
+
+function pointsAt({ key, path }: Place, docs = workspace().docs): Json[] {
+  const points = valueAt(docs[key]?.data, path);
+  return Array.isArray(points) ? points : NONE;
+}
+
+export function useLevelMap(level: string | null): {
+  map?: LevelMap;
+  failure?: string;
+  isLoading?: boolean;
+} {
+  const [answer, setAnswer] = useState<{ level: string; map?: LevelMap; failure?: string }>();
+  useEffect(() => {
+    if (level === null) return;
+    let isCurrent = true;
+    workspace()
+      .levelMap(level)
+      .then(
+        (map) => isCurrent && setAnswer({ level, map }),
+        (error) => isCurrent && setAnswer({ level, failure: messageOf(error) }),
+      );
+    return () => {
+      isCurrent = false;
+    };
+  }, [level]);
+  return answer?.level === level ? answer : { isLoading: level !== null };
+}
+
+/** The points at `place`, and for how many units they are shown. That count is not in the file. */
+export function useFormation(place: Place, level: string | null, stance: Stance) {
+  const points = useWorkspace((state) => pointsAt(place, state.docs));
+  // The count follows the points, as after an undo, but not above what was last asked for.
+  const [limit, setLimit] = useState(Infinity);
+  const [filling, setFilling] = useState(0);
+  const [walkable, setWalkable] = useState<boolean[]>([]);
+  const [failure, setFailure] = useState("");
+  const count = Math.min(limit, Math.max(points.length, filling));
+
+  const question = JSON.stringify({ level, points, count: 0, ...stance });
+  useEffect(() => {
+    let isCurrent = true;
+    const request: FormationRequest = JSON.parse(question);
+    const ask = () =>
+      workspace()
+        .fillFormation(request)
+        .then(
+          ({ placed }) => isCurrent && setWalkable(placed.map((each) => each.walkable)),
+          // A point that is half typed is reported at its field.
+          () => isCurrent && setWalkable([]),
+        );
+    const timer = setTimeout(ask, SETTLE_MS);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [question]);
+
+  async function setCount(wanted: number) {
+    setLimit(wanted);
+    setFailure("");
+    if (wanted <= points.length) return;
+    setFilling(wanted);
+    try {
+      // An answer is used only for the points that it was asked about.
+      for (let given = pointsAt(place); given.length < wanted; given = pointsAt(place)) {
+        const filled = await workspace().fillFormation({
+          level,
+          points: given,
+          count: wanted,
+          ...stance,
+        });
+        if (pointsAt(place) !== given) continue;
+        workspace().setAt("Fill the formation", place, [
+          ...given,
+          ...filled.points.slice(given.length),
+        ]);
+        break;
+      }
+    } catch (error) {
+      setFailure(messageOf(error));
+    }
+    setFilling((latest) => (latest === wanted ? 0 : latest));
+  }
+  return { points, count, setCount, walkable, failure };
+}

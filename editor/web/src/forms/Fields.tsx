@@ -1,0 +1,204 @@
+/** A form's rows. */
+
+import { ChevronDown, ChevronRight, Plus, X } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { samePath, startsWith } from "../workspace/paths";
+import type { Field, Form, Json, JsonObject, Path, Shape } from "../workspace/types";
+import { IconButton } from "./controls";
+import { Faults, hasError, Prose, useFaults } from "./Faults";
+import { withEntry } from "./literals";
+import { isUnset, type Spot, useScope } from "./spot";
+import { isWide, Widget } from "./Widget";
+
+/** What something other than the form's fields reads. */
+const FRAME_KEYS = ["kind", "id", "type", "editor"];
+
+/** Scrolls to the element and marks it, if a link has led to `path`. */
+export function useRevealed<Element extends HTMLElement>(path: Path, isLeaf = true) {
+  const { reveal } = useScope();
+  const element = useRef<Element>(null);
+  const isIt = !!reveal && (isLeaf ? startsWith(reveal, path) : samePath(reveal, path));
+  useEffect(() => {
+    if (!isIt) return;
+    element.current?.scrollIntoView({ block: "center" });
+    element.current?.animate({ background: ["#6cb2ff44", "transparent"] }, 2500);
+  }, [isIt, reveal]);
+  return element;
+}
+
+interface FoldProps {
+  path: Path;
+  title: ReactNode;
+  label: string;
+  isOpenAtFirst: boolean;
+  /** They stand at the right of the title. */
+  tools?: ReactNode;
+  help?: string;
+  children: ReactNode;
+}
+
+export function Fold({ path, title, label, isOpenAtFirst, tools, help, children }: FoldProps) {
+  const { reveal } = useScope();
+  const [state, setState] = useState<{ isOpen: boolean; reveal?: Path }>({ isOpen: isOpenAtFirst });
+  const isWanted = !!reveal && reveal !== state.reveal && startsWith(reveal, path);
+  const isOpen = state.isOpen || isWanted;
+  const faults = useFaults(path);
+  const Chevron = isOpen ? ChevronDown : ChevronRight;
+  return (
+    <section ref={useRevealed(path, false)} className="form-fold" role="group" aria-label={label}>
+      <header>
+        <button
+          type="button"
+          className="quiet"
+          aria-expanded={isOpen}
+          onClick={() => setState({ isOpen: !isOpen, reveal })}
+        >
+          <Chevron size={14} />
+          {title}
+          {!isOpen && faults.length > 0 && (
+            <span className={`form-count ${hasError(faults) ? "error" : "warning"}`}>
+              {faults.length}
+            </span>
+          )}
+        </button>
+        <small>{help && <Prose text={help} />}</small>
+        {tools}
+      </header>
+      {isOpen && <div className="form-inner">{children}</div>}
+    </section>
+  );
+}
+
+function Row({ field, spot }: { field: Field; spot: Spot }) {
+  const { readOnly } = useScope();
+  const { shape } = field;
+  const isWritten = !isUnset(spot.value);
+  const isLeaf = !["list", "map", "declarations"].includes(shape.widget);
+  const row = useRevealed<HTMLDivElement>(spot.path, isLeaf);
+  const clear = isWritten && !readOnly && !field.required && (
+    <IconButton
+      icon={X}
+      label={`Clear ${spot.label}`}
+      className="form-clear"
+      onClick={() => spot.set(undefined)}
+    />
+  );
+  const isAbsent = shape.widget === "part" && !isWritten && field.default === null;
+  if (shape.widget === "part" && !isAbsent) {
+    return (
+      <Fold
+        path={spot.path}
+        title={<b>{field.name}</b>}
+        label={spot.label}
+        isOpenAtFirst={isWritten || field.default === null || spot.path.length === 1}
+        help={field.help}
+        tools={clear}
+      >
+        <Widget shape={shape} spot={spot} />
+      </Fold>
+    );
+  }
+  return (
+    <div
+      ref={row}
+      className={`form-row ${isWide(shape) ? "form-wide" : ""}`}
+      data-written={isWritten}
+    >
+      <span className="form-name" title={field.takes}>
+        {field.name}
+        {field.required && <i title="Required">*</i>}
+      </span>
+      <small className="form-help">
+        <Prose text={field.help} />
+      </small>
+      <div className="form-control">
+        {isAbsent ? (
+          <>
+            <AddButton label={`Add ${spot.label}`} onClick={() => spot.set({})} />
+            <Faults path={spot.path} />
+          </>
+        ) : (
+          <Widget shape={shape} spot={spot} />
+        )}
+      </div>
+      {clear}
+    </div>
+  );
+}
+
+export function AddButton({
+  label,
+  text = "Add",
+  onClick,
+}: {
+  label: string;
+  text?: string;
+  onClick(): void;
+}) {
+  return (
+    <button
+      type="button"
+      className="form-add"
+      aria-label={label}
+      disabled={useScope().readOnly}
+      onClick={onClick}
+    >
+      <Plus size={13} />
+      {text}
+    </button>
+  );
+}
+
+interface FieldsProps {
+  form: Form;
+  path: Path;
+  data: JsonObject;
+  omit?: readonly string[];
+  set(name: string, value: Json | undefined, run?: string): void;
+}
+
+/** A key that the form does not know gets a row too, so that it can be seen and removed. */
+function extraField(name: string, form: Form): Field {
+  const shape: Shape = form.takesMore
+    ? { widget: "expression", type: "number", constant: true }
+    : { widget: "any" };
+  return { name, help: "", takes: "", required: false, default: null, shape };
+}
+
+export function Fields({ form, path, data, omit = [], set }: FieldsProps) {
+  const known = [...form.fields.map((field) => field.name), ...FRAME_KEYS];
+  const extras = Object.keys(data).filter((name) => !known.includes(name));
+  const fields = [...form.fields, ...extras.map((name) => extraField(name, form))].filter(
+    (field) => !omit.includes(field.name),
+  );
+  const names = fields.map((field) => field.name);
+  // Of a field that is left out, only that it is missing is shown here.
+  const elsewhere = omit.filter((name) => !isUnset(data[name]));
+  return (
+    <div className="form-fields">
+      {fields.map((field) => (
+        <Row
+          key={field.name}
+          field={field}
+          spot={{
+            path: [...path, field.name],
+            name: field.name,
+            label: field.name,
+            value: Object.hasOwn(data, field.name) ? data[field.name] : undefined,
+            fallback: field.default,
+            takes: field.takes,
+            question: [path, field.name],
+            set: (value, run) => set(field.name, value, run),
+          }}
+        />
+      ))}
+      <Faults path={path} shown={[...names, ...elsewhere]} />
+    </div>
+  );
+}
+
+/** The `set` of a form that stands within a field. */
+export function setterOf(data: JsonObject, write: (data: JsonObject, run?: string) => void) {
+  return (name: string, value: Json | undefined, run?: string) =>
+    write(withEntry(data, name, value), run);
+}

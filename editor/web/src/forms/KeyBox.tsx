@@ -1,0 +1,42 @@
+import { useState } from "react";
+
+interface Props {
+  label: string;
+  name: string;
+  taken: string[];
+  readOnly: boolean;
+  onRename(name: string): void;
+}
+
+/** A mapping's key. It changes when the field is left, and never to one that is taken. */
+export function KeyBox({ label, name, taken, readOnly, onRename }: Props) {
+  const [typed, setTyped] = useState<{ over: string; text: string }>();
+  const text = typed?.over === name ? typed.text : name;
+  const wanted = text.trim();
+  const fault = !wanted
+    ? "It needs a name."
+    : wanted !== name && taken.includes(wanted) && "That name is taken.";
+  function commit() {
+    if (fault || text === name) return;
+    setTyped(undefined);
+    onRename(wanted);
+  }
+  return (
+    <div className="form-key">
+      <input
+        aria-label={label}
+        aria-invalid={!!fault || undefined}
+        spellCheck={false}
+        readOnly={readOnly}
+        value={text}
+        onChange={(event) => setTyped({ over: name, text: event.target.value })}
+        onBlur={commit}
+        onKeyDown={({ key, ctrlKey, metaKey }) => {
+          if (key === "Enter" || (key === "s" && (ctrlKey || metaKey))) commit();
+          if (key === "Escape") setTyped(undefined);
+        }}
+      />
+      {fault && <p className="form-fault error">{fault}</p>}
+    </div>
+  );
+}

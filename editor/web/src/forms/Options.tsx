@@ -1,0 +1,79 @@
+import { Fragment, type KeyboardEvent, useEffect, useId, useState } from "react";
+
+export interface Option {
+  name: string;
+  detail?: string;
+  /** Options in a row with the same group stand under that heading. */
+  group?: string;
+  pick(): void;
+}
+
+/** Those whose name holds `text`, and first those that start with it. */
+export function matching(options: Option[], text: string): Option[] {
+  const wanted = text.trim().toLowerCase();
+  if (!wanted) return options;
+  const place = (option: Option) => option.name.toLowerCase().indexOf(wanted);
+  return options
+    .filter((option) => place(option) >= 0)
+    .sort((a, b) => Math.sign(place(a)) - Math.sign(place(b)))
+    .map((option) => ({ ...option, group: undefined }));
+}
+
+/** The keys of a list whose focus stays in a text field. */
+export function useOptionKeys(options: Option[], isOpen: boolean, close: () => void) {
+  const id = useId();
+  const [active, setActive] = useState(-1);
+  function onKeyDown(event: KeyboardEvent): boolean {
+    if (!isOpen || event.nativeEvent.isComposing) return false;
+    if (event.key === "ArrowDown") setActive((active + 1) % options.length || 0);
+    else if (event.key === "ArrowUp") setActive((active < 1 ? options.length : active) - 1);
+    else if (event.key === "Enter" && options[active]) options[active].pick();
+    else if (event.key === "Escape" || event.key === "Enter") close();
+    else return false;
+    event.preventDefault();
+    event.stopPropagation();
+    return true;
+  }
+  const aria = {
+    role: "combobox",
+    "aria-expanded": isOpen,
+    "aria-controls": isOpen ? id : undefined,
+    "aria-activedescendant": isOpen && options[active] ? `${id}-${active}` : undefined,
+  };
+  return { id, active, setActive, onKeyDown, aria };
+}
+
+export function Options({
+  id,
+  options,
+  active,
+}: {
+  id: string;
+  options: Option[];
+  active: number;
+}) {
+  useEffect(() => {
+    document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
+  }, [id, active]);
+  return (
+    <div id={id} role="listbox" aria-label="Choices" className="form-options" tabIndex={-1}>
+      {options.map((option, index) => (
+        <Fragment key={index}>
+          {option.group !== options[index - 1]?.group && <h2>{option.group}</h2>}
+          <div
+            id={`${id}-${index}`}
+            role="option"
+            aria-label={option.name}
+            aria-description={option.detail}
+            aria-selected={index === active}
+            onClick={option.pick}
+          >
+            <span>{option.name}</span>
+            <small>{option.detail}</small>
+          </div>
+        </Fragment>
+      ))}
+      {options.length === 0 && <p className="muted">Nothing to pick here.</p>}
+    </div>
+  );
+}

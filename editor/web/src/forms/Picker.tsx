@@ -1,0 +1,78 @@
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { matching, type Option, Options, useOptionKeys } from "./Options";
+import { Popup } from "./Popup";
+
+interface Props {
+  label: string;
+  options: Option[];
+  className?: string;
+  disabled?: boolean;
+  /** For options that are fetched only once they are wanted. */
+  onOpen?: () => void;
+  children: ReactNode;
+}
+
+/** A button that opens a list to search and to pick from. */
+export function Picker({ label, options, className, disabled, onOpen, children }: Props) {
+  const button = useRef<HTMLButtonElement>(null);
+  const search = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState<string>();
+  const isOpen = text !== undefined;
+  useEffect(() => search.current?.focus(), [isOpen]);
+  function close() {
+    setText(undefined);
+  }
+  function leave() {
+    close();
+    document.querySelector<HTMLElement>(`[data-picker="${keys.id}"]`)?.focus();
+  }
+  const shown = matching(options, text ?? "").map((option) => ({
+    ...option,
+    pick() {
+      leave();
+      option.pick();
+    },
+  }));
+  const keys = useOptionKeys(shown, isOpen, leave);
+  return (
+    <>
+      <button
+        ref={button}
+        type="button"
+        className={className}
+        disabled={disabled}
+        data-picker={keys.id}
+        aria-label={label}
+        aria-haspopup="listbox"
+        aria-expanded={isOpen}
+        onMouseDown={(event) => isOpen && event.preventDefault()}
+        onClick={() => {
+          if (isOpen) return leave();
+          setText("");
+          keys.setActive(-1);
+          onOpen?.();
+        }}
+      >
+        {children}
+      </button>
+      {isOpen && (
+        <Popup anchor={button} onClose={close}>
+          <input
+            ref={search}
+            {...keys.aria}
+            aria-label="Search the choices"
+            placeholder="Search"
+            value={text}
+            onChange={(event) => {
+              setText(event.target.value);
+              keys.setActive(0);
+            }}
+            onKeyDown={keys.onKeyDown}
+            onBlur={close}
+          />
+          <Options id={keys.id} options={shown} active={keys.active} />
+        </Popup>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+/** Small controls that know nothing of documents. */
+
+import { type LucideIcon, Minus, Plus } from "lucide-react";
+import type { ComponentProps, KeyboardEvent } from "react";
+import type { Json } from "../workspace/types";
+import { formatExpression, parseNumber } from "./literals";
+import { type Range, stepped } from "./steps";
+import { type Notation, useTyping } from "./useTyping";
+import "./forms.css";
+
+type IconButtonProps = { icon: LucideIcon; label: string } & ComponentProps<"button">;
+
+export function IconButton({ icon: Icon, label, className = "", ...rest }: IconButtonProps) {
+  return (
+    <button
+      type="button"
+      className={`quiet form-icon ${className}`}
+      aria-label={label}
+      title={label}
+      {...rest}
+    >
+      <Icon size={14} />
+    </button>
+  );
+}
+
+/** Shift makes a step ten times as long. The arrow keys do the same, so these are no tab stops. */
+export function Stepper({ label, onStep }: { label: string; onStep: (steps: number) => void }) {
+  const button = (icon: LucideIcon, verb: string, sign: number) => (
+    <IconButton
+      icon={icon}
+      label={`${verb} ${label}`}
+      tabIndex={-1}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={(event) => onStep(event.shiftKey ? sign * 10 : sign)}
+    />
+  );
+  return (
+    <span className="form-stepper">
+      {button(Minus, "Lower", -1)}
+      {button(Plus, "Raise", 1)}
+    </span>
+  );
+}
+
+export function stepByKey(event: KeyboardEvent, onStep: (steps: number) => void): void {
+  const sign = event.key === "ArrowUp" ? 1 : event.key === "ArrowDown" ? -1 : 0;
+  if (sign === 0 || event.altKey) return;
+  event.preventDefault();
+  onStep(event.shiftKey ? sign * 10 : sign);
+}
+
+const NUMBERS: Notation = {
+  format: formatExpression,
+  parse: (text) => (text === "" ? undefined : (parseNumber(text) ?? text)),
+};
+
+interface NumberProps extends Range {
+  label: string;
+  /** A field's name, which decides the length of a step. */
+  name: string;
+  value: Json | undefined;
+  fallback?: Json;
+  prefix?: string;
+  notation?: Notation;
+  readOnly?: boolean;
+  isFaulty?: boolean;
+  onChange(value: Json | undefined): void;
+}
+
+/** What is no number yet is passed on as text, so that it is kept, and reported. */
+export function NumberBox(props: NumberProps) {
+  const { label, name, value, fallback, prefix, notation = NUMBERS, readOnly, onChange } = props;
+  const typing = useTyping(value, notation, onChange);
+  const number = value ?? fallback ?? 0;
+  const canStep = typeof number === "number" && !readOnly;
+  const step = (steps: number) => canStep && onChange(stepped(name, number, steps, props));
+  return (
+    <span className="form-box">
+      {prefix && <small>{prefix}</small>}
+      <input
+        data-live
+        aria-label={label}
+        aria-invalid={props.isFaulty || undefined}
+        autoComplete="off"
+        spellCheck={false}
+        readOnly={readOnly}
+        placeholder={formatExpression(fallback)}
+        value={typing.text}
+        onChange={(event) => typing.type(event.target.value)}
+        onKeyDown={(event) => stepByKey(event, step)}
+        onBlur={typing.leave}
+      />
+      {canStep && <Stepper label={label} onStep={step} />}
+    </span>
+  );
+}

@@ -1,0 +1,92 @@
+/** Data as one line of text, and back. Text that is no literal stays the string that was typed. */
+
+import { isObject } from "../workspace/paths";
+import type { Json, JsonObject } from "../workspace/types";
+
+const NUMBER = /^-?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?$/;
+const BARE_KEY = /^[A-Za-z_]\w*$/;
+/** More would not come back from a double as they were typed. */
+const MAX_DIGITS = 16;
+
+export function parseNumber(text: string): number | undefined {
+  const trimmed = text.trim();
+  const digits = trimmed.replace(/e.*|\D/g, "").replace(/^0+/, "");
+  if (!NUMBER.test(trimmed)) return undefined;
+  const number = Number(trimmed) + 0; // -0 becomes 0
+  return digits.length < MAX_DIGITS || String(number) === trimmed ? number : undefined;
+}
+
+function finite(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new RangeError();
+  return value;
+}
+
+/** JSON, in which a mapping's keys need no quotes. */
+export function parseLiteral(text: string): Json {
+  const trimmed = text.trim();
+  const number = parseNumber(trimmed);
+  if (number !== undefined) return number;
+  if (!/^([[{"]|true$|false$)/.test(trimmed)) return text;
+  const quoted = trimmed.replace(/"(?:[^"\\]|\\.)*"|([A-Za-z_]\w*)(?=\s*:)/g, (whole, key) =>
+    key ? `"${key}"` : whole,
+  );
+  try {
+    return JSON.parse(quoted, finite);
+  } catch {
+    return text;
+  }
+}
+
+function spelt(data: Json, quote: (text: string) => string): string {
+  if (typeof data === "string") return quote(data);
+  if (Array.isArray(data)) return `[${data.map((item) => spelt(item, quote)).join(", ")}]`;
+  if (!isObject(data)) return String(data);
+  const entries = Object.entries(data).map(
+    ([key, value]) => `${BARE_KEY.test(key) ? key : JSON.stringify(key)}: ${spelt(value, quote)}`,
+  );
+  return `{${entries.join(", ")}}`;
+}
+
+/** What `parseLiteral` reads as the same data. */
+export function formatLiteral(data: Json | undefined): string {
+  if (data === undefined || data === null) return "";
+  if (typeof data === "string" && parseLiteral(data) === data) return data;
+  return spelt(data, JSON.stringify);
+}
+
+/** Here a string within a list is an expression too, so it gets no quotes. */
+export function formatExpression(data: Json | undefined): string {
+  return data === undefined || data === null ? "" : spelt(data, (text) => text);
+}
+
+function hasText(data: Json): boolean {
+  if (typeof data !== "object" || data === null) return typeof data === "string";
+  return Object.values(data).some(hasText);
+}
+
+export function parseExpression(text: string): Json {
+  const literal = parseLiteral(text);
+  return hasText(literal) ? text : literal;
+}
+
+export function sameData(a: Json | undefined, b: Json | undefined): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** A copy in which `key` keeps its place, or with `undefined` is gone. */
+export function withEntry(data: JsonObject, key: string, value: Json | undefined): JsonObject {
+  if (value !== undefined) return { ...data, [key]: value };
+  return Object.fromEntries(Object.entries(data).filter(([name]) => name !== key));
+}
+
+/** How `data` spells a field whose case does not count. */
+export function spelling(data: JsonObject, name: string): string | undefined {
+  return Object.keys(data).find((key) => key.toLowerCase() === name);
+}
+
+/** `stem`, or else `stem_2` and so on. */
+export function freeName(stem: string, isTaken: (name: string) => boolean): string {
+  let name = stem;
+  for (let count = 2; isTaken(name); count++) name = `${stem}_${count}`;
+  return name;
+}

@@ -1,0 +1,43 @@
+/** Points as they are written: `[x, y]`, `[x, y, z]`, or `{X, Y, Z}` with a missing part as 0. */
+
+import { isObject } from "../workspace/paths";
+import type { Json, Point } from "../workspace/types";
+import { spelling } from "./literals";
+
+export type Axis = "x" | "y" | "z";
+const INDEX = { x: 0, y: 1, z: 2 };
+
+export function partOf(point: Json | undefined, axis: Axis): Json | undefined {
+  if (Array.isArray(point)) return point[INDEX[axis]];
+  return isObject(point) ? point[spelling(point, axis) ?? axis] : undefined;
+}
+
+/** It keeps the point's form and its other parts. */
+export function withPart(point: Json | undefined, axis: Axis, part: Json): Json {
+  if (!isObject(point)) {
+    const parts = Array.isArray(point) ? [...point] : [];
+    while (parts.length < 2) parts.push(0);
+    parts[INDEX[axis]] = part;
+    return parts;
+  }
+  const key = spelling(point, axis);
+  if (key === undefined && part === 0) return point;
+  const isLower = Object.keys(point).some((each) => each === each.toLowerCase());
+  return { ...point, [key ?? (isLower ? axis : axis.toUpperCase())]: part };
+}
+
+export function movedTo(point: Json | undefined, [x, y]: Point): Json {
+  return withPart(withPart(point, "x", x), "y", y);
+}
+
+export function hasPointForm(data: Json | undefined): boolean {
+  if (Array.isArray(data)) return data.length === 2 || data.length === 3;
+  return isObject(data) && Object.keys(data).every((key) => /^[xyz]$/i.test(key));
+}
+
+/** Nothing, unless it is a point of plain numbers. */
+export function flat(data: Json | undefined): Point | undefined {
+  if (!hasPointForm(data)) return undefined;
+  const [x, y] = [partOf(data, "x") ?? 0, partOf(data, "y") ?? 0];
+  return typeof x === "number" && typeof y === "number" ? [x, y] : undefined;
+}

@@ -1,0 +1,114 @@
+import { useState } from "react";
+import { formatLiteral } from "../forms/literals";
+import { valueAt } from "../workspace/paths";
+import { useWorkspace, workspace } from "../workspace/store";
+import type { Conflict, JsonObject, Path } from "../workspace/types";
+import { Dialog } from "./dialogs";
+import { trailOf } from "./entries";
+
+type Take = "mine" | "theirs" | "both";
+
+function Side({ data, path }: { data: JsonObject | null; path: Path }) {
+  const value = valueAt(data, path);
+  if (value === undefined || data === null)
+    return <i className="muted">{data ? "left out" : "deleted"}</i>;
+  const line = formatLiteral(value);
+  return (
+    <pre>
+      {typeof value === "object" && line.length > 60 ? JSON.stringify(value, null, 1) : line}
+    </pre>
+  );
+}
+
+function Clash({
+  conflict,
+  take,
+  onTake,
+}: {
+  conflict: Conflict;
+  take?: Take;
+  onTake(take: Take): void;
+}) {
+  const { kind, id, file, mine, theirs, paths } = conflict;
+  const choices: [Take, string, string][] = [
+    ["mine", "Keep mine", "Saving then replaces what the file has at these places."],
+    ["theirs", "Take the file's", "Your changes at these places are dropped."],
+    ["both", "Keep both", "The file's stays, and yours becomes a copy with another id."],
+  ];
+  const hasBoth = mine && theirs && kind !== "pack";
+  return (
+    <section className="pack-clash" aria-label={`${kind} ${id}`}>
+      <p>
+        <b>{id}</b> <span className="muted">{file}</span>
+      </p>
+      <div>
+        <table>
+          <thead>
+            <tr>
+              <th>Where</th>
+              <th>Mine</th>
+              <th>In the file</th>
+            </tr>
+          </thead>
+          <tbody>
+            {(paths.length > 0 ? paths : [[]]).map((path, index) => (
+              <tr key={index}>
+                <td>{trailOf(mine ?? theirs, path) || `The whole ${kind}`}</td>
+                <td>
+                  <Side data={mine} path={path} />
+                </td>
+                <td>
+                  <Side data={theirs} path={path} />
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {choices.slice(0, hasBoth ? 3 : 2).map(([each, label, help]) => (
+        <label key={each}>
+          <input
+            type="radio"
+            name={conflict.key}
+            checked={take === each}
+            onChange={() => onTake(each)}
+          />{" "}
+          {label} <span className="muted">{help}</span>
+        </label>
+      ))}
+    </section>
+  );
+}
+
+/** Nothing is chosen beforehand, and a choice lapses if the file changes once more. */
+export function ConflictDialog() {
+  const conflicts = useWorkspace((state) => state.conflicts);
+  const [takes, setTakes] = useState<Record<string, Take>>({});
+  const nameOf = ({ key, theirs }: Conflict) => JSON.stringify([key, theirs]);
+  const chosen = conflicts.filter((each) => takes[nameOf(each)]);
+  async function run() {
+    for (const each of chosen) await workspace().resolve(each.key, takes[nameOf(each)]!);
+  }
+  return (
+    <Dialog
+      title="Changed both here and on disk"
+      className="pack-wide"
+      closeLabel="Decide later"
+      action={{ label: "Resolve", disabled: chosen.length === 0, run }}
+    >
+      <p className="muted">
+        {conflicts.length > 0
+          ? "Nothing is saved until you choose. Changes at other places are merged either way, and Undo takes a choice back."
+          : "There is no conflict any more."}
+      </p>
+      {conflicts.map((each) => (
+        <Clash
+          key={each.key}
+          conflict={each}
+          take={takes[nameOf(each)]}
+          onTake={(take) => setTakes({ ...takes, [nameOf(each)]: take })}
+        />
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,150 @@
+import { Copy, Lock, Pencil, Trash2 } from "lucide-react";
+import { useState } from "react";
+import Canvas from "../canvas/Canvas";
+import { SchemeForm } from "../forms/SchemeForm";
+import { formAt, isOnCanvas } from "../forms/schemes";
+import { useProblems } from "../workspace/hooks";
+import { samePath } from "../workspace/paths";
+import { useWorkspace, workspace } from "../workspace/store";
+import type { Doc, Field, Forms, Path } from "../workspace/types";
+import { orTell, showDialog } from "./dialogs";
+import { entriesOfDoc } from "./entries";
+import { KindIcon, Marks } from "./marks";
+import { CopyDialog, DeleteDialog, RenameDialog } from "./NameDialogs";
+
+const TABS = { canvas: "Canvas", fields: "Fields", names: "Values, keys and events" };
+type Tab = keyof typeof TABS;
+
+function tabOfField({ shape }: Field): Tab {
+  return isOnCanvas(shape) ? "canvas" : shape.widget === "declarations" ? "names" : "fields";
+}
+
+/** Where a place of the document shows. */
+function tabOf(forms: Forms, doc: Doc, path: Path): Tab {
+  const { fields } = forms.documents[doc.kind];
+  if (path.length === 0) {
+    const hasCards = fields.some((field) => isOnCanvas(field.shape) && doc.data[field.name]);
+    return hasCards || ["skill", "buff", "tree"].includes(doc.kind) ? "canvas" : "fields";
+  }
+  const isInNode = path.some((_, index) => formAt(forms, doc, path.slice(0, index + 1))?.category);
+  const field = fields.find((each) => each.name === path[0]);
+  return isInNode ? "canvas" : field ? tabOfField(field) : "fields";
+}
+
+function Actions({ doc }: { doc: Doc }) {
+  const named = { key: doc.key, path: [] };
+  if (doc.kind === "pack") return null;
+  return (
+    <>
+      <button className="quiet" onClick={() => showDialog(<CopyDialog doc={doc} />)}>
+        <Copy size={14} /> Copy
+      </button>
+      <button
+        className="quiet"
+        disabled={doc.inherited}
+        onClick={() => showDialog(<RenameDialog named={named} />)}
+      >
+        <Pencil size={14} /> Rename
+      </button>
+      <button
+        className="quiet"
+        disabled={doc.inherited}
+        onClick={() => showDialog(<DeleteDialog named={named} />)}
+      >
+        <Trash2 size={14} /> Delete
+      </button>
+    </>
+  );
+}
+
+/** `path` is a new array for each visit, also for a second one to the same place. */
+export function DocumentPage({ doc, path }: { doc: Doc; path: Path }) {
+  const forms = useWorkspace((state) => state.forms);
+  const problems = useProblems(doc.key);
+  const [shown, setShown] = useState({ path, tab: tabOf(forms, doc, path), returns: 0 });
+  if (shown.path !== path) {
+    const tab = path.length > 0 ? tabOf(forms, doc, path) : shown.tab;
+    const isReturn = path.length > 0 && samePath(path, shown.path);
+    setShown({ path, tab, returns: shown.returns + Number(isReturn) });
+  }
+  const { tab } = shown;
+  const { fields } = forms.documents[doc.kind];
+  const tabs = (Object.keys(TABS) as Tab[]).filter((each) =>
+    fields.some((field) => tabOfField(field) === each),
+  );
+  const entry = entriesOfDoc(doc)[0]!;
+  const others = fields.filter((field) => tabOfField(field) !== tab).map((field) => field.name);
+  const unknown =
+    tab === "names"
+      ? Object.keys(doc.data).filter((name) => !fields.some((field) => field.name === name))
+      : [];
+  const place = path.length > 0 ? path : undefined;
+  return (
+    <div className="pack-page">
+      <header className="pack-head">
+        <KindIcon kind={doc.kind} size={20} />
+        <div className="pack-title">
+          <h1>{entry.name || doc.id}</h1>
+          <small className="muted">
+            {doc.kind} {doc.id} · {doc.file}
+          </small>
+        </div>
+        <Marks entry={entry} />
+        <span className="pack-gap" />
+        <div className="pack-tabs" role="tablist" aria-label="Views">
+          {tabs.map((each) => {
+            const faults = problems.filter((problem) => tabOf(forms, doc, problem.path) === each);
+            return (
+              <button
+                key={each}
+                role="tab"
+                aria-label={TABS[each]}
+                aria-selected={each === tab}
+                onClick={() => setShown({ ...shown, tab: each })}
+              >
+                {TABS[each]}
+                {faults.length > 0 && (
+                  <span
+                    className={`form-count ${faults.some((fault) => fault.severity === "error") ? "error" : ""}`}
+                  >
+                    {faults.length}
+                  </span>
+                )}
+              </button>
+            );
+          })}
+        </div>
+        <Actions doc={doc} />
+      </header>
+      {doc.inherited && (
+        <p className="notice pack-banner">
+          <Lock size={14} />
+          <span>
+            Read-only: this {doc.kind} belongs to the pack {doc.pack}.
+          </span>
+          {doc.kind !== "pack" && (
+            <button onClick={() => orTell(() => workspace().override(doc.key))}>
+              Override it in this pack
+            </button>
+          )}
+        </p>
+      )}
+      {tab === "canvas" ? (
+        <div role="tabpanel" aria-label={TABS[tab]} className="pack-canvas">
+          <Canvas key={shown.returns} docKey={doc.key} path={place} />
+        </div>
+      ) : (
+        <div
+          role="tabpanel"
+          aria-label={TABS[tab]}
+          className="pack-body"
+          key={`${tab} ${shown.returns}`}
+        >
+          <div className="pack-sheet">
+            <SchemeForm docKey={doc.key} path={[]} omit={[...others, ...unknown]} reveal={place} />
+          </div>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { Download } from "lucide-react";
+import { memo, useState } from "react";
+import { valueAt } from "../workspace/paths";
+import { useWorkspace, workspace } from "../workspace/store";
+import type { Kind } from "../workspace/types";
+import { orTell } from "./dialogs";
+import { type Entry, KINDS, pluralOf } from "./entries";
+import { figuresOf } from "./figures";
+import { docLink } from "./links";
+import { KindIcon, Marks } from "./marks";
+
+const Line = memo(function Line({ entry }: { entry: Entry }) {
+  const bound = useWorkspace((state) => state.bound);
+  const inForce = (id: string, data: Entry["data"], name: string) =>
+    bound.find((each) => each.id === id && each.name === name)?.value ??
+    valueAt(data, ["values", name]);
+  const figures = figuresOf(
+    entry,
+    (name) => inForce(entry.id, entry.data, name) ?? inForce(entry.doc.id, entry.doc.data, name),
+  );
+  return (
+    <article className="pack-line" aria-label={entry.id}>
+      <div>
+        <div className="row">
+          <KindIcon kind={entry.kind} />
+          <a href={docLink(entry.kind, entry.id)}>{entry.name || entry.id}</a>
+          <Marks entry={entry} />
+        </div>
+        <small className="muted">
+          {[entry.name && entry.id, entry.path.length > 0 ? `in ${entry.doc.id}` : entry.doc.file]
+            .filter(Boolean)
+            .join(" · ")}
+        </small>
+        <p>{entry.text}</p>
+      </div>
+      <dl>
+        {figures.map(([label, text], index) => (
+          <div key={index}>
+            <dt>{label}</dt>
+            <dd>{text}</dd>
+          </div>
+        ))}
+      </dl>
+    </article>
+  );
+});
+
+/** What the search has found, with descriptions and numbers side by side. */
+export function Overview({ found, query }: { found: Entry[]; query: string }) {
+  const [only, setOnly] = useState<Kind>();
+  const shown = found.filter((entry) => !only || entry.kind === only);
+  const tab = (kind: Kind | undefined) => (
+    <button key={kind ?? ""} aria-pressed={kind === only} onClick={() => setOnly(kind)}>
+      {kind ? pluralOf(kind) : "All"}{" "}
+      <small>{found.filter((entry) => !kind || entry.kind === kind).length}</small>
+    </button>
+  );
+  return (
+    <div className="pack-page">
+      <header className="pack-head">
+        <h1>Overview</h1>
+        <div className="pack-tabs" role="group" aria-label="Kinds">
+          {[undefined, ...KINDS.filter((kind) => kind !== "pack")].map(tab)}
+        </div>
+        <span className="pack-gap" />
+        {(["server", "client"] as const).map((target) => (
+          <button key={target} onClick={() => orTell(() => workspace().exportBundle(target))}>
+            <Download size={14} /> Export {target} bundle
+          </button>
+        ))}
+      </header>
+      <div className="pack-body">
+        {shown.map((entry) => (
+          <Line key={entry.key} entry={entry} />
+        ))}
+        {shown.length === 0 && (
+          <p className="pack-empty">
+            {query ? `Nothing here matches “${query}”.` : "There are none yet. New makes one."}
+          </p>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+import {
+  CircleAlert,
+  CircleCheck,
+  PanelLeft,
+  Redo2,
+  Save,
+  TriangleAlert,
+  Undo2,
+} from "lucide-react";
+import { useShallow } from "zustand/shallow";
+import { IconButton } from "../forms/controls";
+import { useWorkspace, workspace } from "../workspace/store";
+import { save, showConflicts } from "./commands";
+import { Dialog, showDialog } from "./dialogs";
+import { KindIcon } from "./marks";
+import { counted } from "./NameDialogs";
+
+function ChangesDialog() {
+  const { docs, saved, dirty } = useWorkspace();
+  return (
+    <Dialog title="Unsaved changes" closeLabel="Close" isLive>
+      <p className="muted">
+        {dirty.length > 0 ? "This browser keeps them until you save." : "There are none."}
+      </p>
+      <ul className="pack-uses">
+        {dirty.map((key) => {
+          const doc = docs[key] ?? saved[key]!;
+          return (
+            <li key={key} className="pack-change">
+              <KindIcon kind={doc.kind} />
+              <span>
+                {doc.id}{" "}
+                <span className="muted">
+                  {!docs[key] ? "deleted from" : saved[key] ? "changed in" : "new in"} {doc.file}
+                </span>
+              </span>
+              <button
+                type="button"
+                aria-label={`Revert ${doc.id}`}
+                onClick={() => workspace().revert(key)}
+              >
+                Revert
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+    </Dialog>
+  );
+}
+
+/** What keeps the pack from being saved, or from being seen whole. */
+export function Banners() {
+  const failure = useWorkspace((state) => state.failure);
+  const conflicts = useWorkspace((state) => state.conflicts);
+  const readOnly = useWorkspace((state) => state.pack.readOnly);
+  const unread = useWorkspace((state) => state.problems).filter(
+    (each) => each.key === null && each.severity === "error",
+  );
+  const [first] = unread;
+  return (
+    <>
+      {failure && (
+        <p role="alert" className="notice error pack-banner">
+          {failure} Your changes are kept in this browser, and are checked once it is back.
+        </p>
+      )}
+      {conflicts.length > 0 && (
+        <p role="alert" className="notice warning pack-banner">
+          <span>Changed both here and on disk: {conflicts.map((each) => each.id).join(", ")}.</span>
+          <button onClick={showConflicts}>Compare</button>
+        </p>
+      )}
+      {first && (
+        <p role="alert" className="notice error pack-banner">
+          Mend {first.file}
+          {first.line ? `, line ${first.line},` : ""} outside the editor: {first.message}
+          {unread.length > 1 && ` (and ${unread.length - 1} more among the problems)`}
+        </p>
+      )}
+      {readOnly && <p className="notice pack-banner">{readOnly}</p>}
+    </>
+  );
+}
+
+interface Props {
+  hasSide: boolean;
+  hasProblems: boolean;
+  toggleSide(): void;
+  toggleProblems(): void;
+}
+
+export function StatusBar({ hasSide, hasProblems, toggleSide, toggleProblems }: Props) {
+  const state = useWorkspace(
+    useShallow(({ problems, checking, failure, dirty, saving, undoLabel, redoLabel, pack }) => ({
+      ...{ problems, saving, undoLabel, redoLabel, pack },
+      checking: checking && !failure,
+      unsaved: dirty.length,
+    })),
+  );
+  const errors = state.problems.filter((each) => each.severity === "error").length;
+  const warnings = state.problems.length - errors;
+  const step = (verb: string, label: string | null, keys: string) => ({
+    className: "quiet",
+    disabled: label === null,
+    title: label ? `${verb}: ${label} (${keys})` : undefined,
+  });
+  return (
+    <footer className="pack-status">
+      <IconButton
+        icon={PanelLeft}
+        label="List of documents"
+        aria-expanded={hasSide}
+        onClick={toggleSide}
+      />
+      <button
+        className="quiet"
+        aria-expanded={hasProblems}
+        aria-busy={state.checking}
+        title="Problems"
+        onClick={toggleProblems}
+      >
+        {errors > 0 && (
+          <>
+            <CircleAlert size={14} className="pack-error" /> {counted(errors, "error")}{" "}
+          </>
+        )}
+        {warnings > 0 && (
+          <>
+            <TriangleAlert size={14} className="pack-warning" /> {counted(warnings, "warning")}
+          </>
+        )}
+        {errors + warnings === 0 && (
+          <>
+            <CircleCheck size={14} className="pack-sound" /> No problems
+          </>
+        )}
+      </button>
+      <span className="pack-gap muted">{state.checking && "Checking…"}</span>
+      <button {...step("Undo", state.undoLabel, "Ctrl+Z")} onClick={() => workspace().undo()}>
+        <Undo2 size={14} /> Undo
+      </button>
+      <button {...step("Redo", state.redoLabel, "Ctrl+Shift+Z")} onClick={() => workspace().redo()}>
+        <Redo2 size={14} /> Redo
+      </button>
+      <button className="quiet pack-tally" onClick={() => showDialog(<ChangesDialog />)}>
+        {state.unsaved > 0 && <span className="pack-unsaved" />}
+        {state.unsaved > 0 ? `${state.unsaved} unsaved` : "No changes"}
+      </button>
+      <button
+        className={state.unsaved > 0 ? "primary" : undefined}
+        title={state.pack.readOnly ?? "Save all changes (Ctrl+S)"}
+        disabled={state.saving || !!state.pack.readOnly}
+        onClick={save}
+      >
+        <Save size={14} /> Save
+      </button>
+    </footer>
+  );
+}

@@ -1,0 +1,125 @@
+/** One dialog at a time. It hangs on the page's frame, so it outlives the button that opened it. */
+
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { create } from "zustand";
+import { messageOf } from "../shell/http";
+
+const useDialog = create<{ content: ReactNode }>(() => ({ content: null }));
+const useToast = create<{ text: string; tone: string }>(() => ({ text: "", tone: "" }));
+const TOAST_MS = 5000;
+
+export const showDialog = (content: ReactNode) => useDialog.setState({ content });
+export const closeDialog = () => showDialog(null);
+
+/** A warning or an error stays until it is dismissed. */
+export function tell(text: string, tone: "" | "warning" | "error" = ""): void {
+  useToast.setState({ text, tone });
+}
+
+export async function orTell(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    tell(messageOf(error), "error");
+  }
+}
+
+export function Overlays() {
+  const toast = useToast();
+  useEffect(() => {
+    if (toast.tone || !toast.text) return;
+    const timer = setTimeout(() => tell(""), TOAST_MS);
+    return () => clearTimeout(timer);
+  }, [toast]);
+  useEffect(() => closeDialog, []);
+  return (
+    <>
+      {useDialog((state) => state.content)}
+      {toast.text && (
+        <div role={toast.tone ? "alert" : "status"} className={`notice pack-toast ${toast.tone}`}>
+          <span>{toast.text}</span>
+          <button className="quiet" onClick={() => tell("")}>
+            Dismiss
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  title: string;
+  className?: string;
+  /** Whether it edits the document as one goes, so that undo and save work within it. */
+  isLive?: boolean;
+  /** The main button. The dialog closes once `run` has ended well, and else shows why not. */
+  action?: { label: string; disabled?: boolean; run(): unknown };
+  closeLabel?: string;
+  children: ReactNode;
+}
+
+export function Dialog({
+  title,
+  className = "",
+  isLive,
+  action,
+  closeLabel = "Cancel",
+  children,
+}: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  const [failure, setFailure] = useState("");
+  const [isBusy, setBusy] = useState(false);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLInputElement>("input[data-first]")?.select();
+    return () => opener?.focus();
+  }, []);
+  async function submit() {
+    if (!action || action.disabled || isBusy) return;
+    setBusy(true);
+    try {
+      await action.run();
+      closeDialog();
+    } catch (error) {
+      setFailure(messageOf(error));
+      setBusy(false);
+    }
+  }
+  return (
+    <dialog
+      ref={dialog}
+      className={`pack-dialog ${className}`}
+      aria-labelledby={heading}
+      data-live={isLive}
+      onClose={closeDialog}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submit();
+        }}
+        onChange={() => setFailure("")}
+      >
+        <h1 id={heading}>{title}</h1>
+        {children}
+        {failure && (
+          <p role="alert" className="notice error">
+            {failure}
+          </p>
+        )}
+        <footer className="row">
+          <button type="button" onClick={closeDialog}>
+            {closeLabel}
+          </button>
+          {action && (
+            <button className="primary" disabled={action.disabled || isBusy}>
+              {action.label}
+            </button>
+          )}
+        </footer>
+      </form>
+    </dialog>
+  );
+}

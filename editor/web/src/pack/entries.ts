@@ -1,0 +1,89 @@
+/** The pack as a list to browse and to search: its documents, and the buffs within its skills. */
+
+import { isObject, startsWith, valueAt } from "../workspace/paths";
+import type { Doc, Docs, Json, JsonObject, Kind, Path, Problem } from "../workspace/types";
+
+export const KINDS: Kind[] = ["skill", "buff", "unit", "level", "tree", "scenario", "pack"];
+
+export const pluralOf = (kind: Kind) =>
+  kind === "pack" ? "Pack" : `${kind[0]!.toUpperCase()}${kind.slice(1)}s`;
+
+export interface Entry {
+  /** Unique, and the same after an edit. */
+  key: string;
+  kind: Kind;
+  id: string;
+  name: string;
+  text: string;
+  doc: Doc;
+  /** Empty, but for a skill's buff. */
+  path: Path;
+  data: JsonObject;
+}
+
+function entry(doc: Doc, kind: Kind, id: string, path: Path, data: JsonObject): Entry {
+  const described = (field: string) => String(valueAt(data, ["describe", field]) ?? "");
+  const key = JSON.stringify([doc.key, ...path]);
+  return { key, kind, id, name: described("name"), text: described("text"), doc, path, data };
+}
+
+/** A document that has not changed gives the same entries, so their rows are not drawn again. */
+const known = new WeakMap<Doc, Entry[]>();
+
+export function entriesOfDoc(doc: Doc): Entry[] {
+  let entries = known.get(doc);
+  if (!entries) {
+    const buffs = doc.kind === "skill" && isObject(doc.data.buffs) ? doc.data.buffs : {};
+    const nested = Object.entries(buffs).map(([id, data]) =>
+      entry(doc, "buff", id, ["buffs", id], isObject(data) ? data : {}),
+    );
+    known.set(doc, (entries = [entry(doc, doc.kind, doc.id, [], doc.data), ...nested]));
+  }
+  return entries;
+}
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** By kind, the pack's own first, and then by id. */
+export function entriesOf(docs: Docs): Entry[] {
+  return Object.values(docs)
+    .flatMap(entriesOfDoc)
+    .sort(
+      (a, b) =>
+        KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) ||
+        Number(a.doc.inherited) - Number(b.doc.inherited) ||
+        collator.compare(a.id, b.id),
+    );
+}
+
+/** Each word of the query must stand in one of the texts. */
+export function matches(query: string, ...texts: string[]): boolean {
+  const all = texts.join("\n").toLowerCase();
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word));
+}
+
+export function search(entries: Entry[], query: string): Entry[] {
+  return entries.filter((each) => matches(query, each.id, each.name, each.text));
+}
+
+export function severityOf(
+  { doc, path }: Entry,
+  problems: Problem[],
+): Problem["severity"] | undefined {
+  const own = problems.filter((each) => each.key === doc.key && startsWith(each.path, path));
+  return (own.find((each) => each.severity === "error") ?? own[0])?.severity;
+}
+
+/** As in `cast › 2 add_buff › buff`: a node is named by its type. */
+export function trailOf(data: Json | undefined, path: Path): string {
+  const steps = path.flatMap((step, index) => {
+    const type = valueAt(data, [...path.slice(0, index + 1), "type"]);
+    if (step === "children" && index < path.length - 1) return [];
+    if (typeof type === "string" && (typeof step === "number" || step === "child")) return [type];
+    return [typeof step === "number" ? `${step + 1}` : step];
+  });
+  return (steps.length > 6 ? [steps[0], "…", ...steps.slice(-4)] : steps).join(" › ");
+}
