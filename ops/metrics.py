@@ -19,6 +19,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from net.rooms.metrics import COMMAND_RESULTS, ERROR_KINDS, Census
+from ops.agones.metrics import AgonesMetrics
 from sim import COMPILED, RULES_VERSION, Pack
 from sim.level.event import TickEvent
 
@@ -64,6 +65,7 @@ class PrometheusMetrics:
         Info("tickwood_build", "How this server was built.", registry=registry).info(
             {"build": "compiled" if COMPILED else "interpreted", "rules": str(RULES_VERSION)}
         )
+        self.agones = AgonesMetrics(registry)
         self._pool_types = [
             name for name, kind in pack.level_events.items() if issubclass(kind, TickEvent)
         ]
@@ -84,6 +86,10 @@ class PrometheusMetrics:
         )
         text = "1 while the pack's files fail their checks."
         self._broken = Gauge("tickwood_pack_broken", text, registry=registry)
+        # As they are for one process. The front of several gives its own figures for them.
+        Gauge("tickwood_workers", "Processes that are to run matches.", registry=registry).set(1)
+        Gauge("tickwood_workers_up", "Those of them that answer.", registry=registry).set(1)
+        self._counter("worker_restarts", "Worker processes started in place of dead ones.")
         self._exhausted = self._labelled(
             "event_pool_exhausted", "Level events that found no free one.", "type", self._pool_types
         )

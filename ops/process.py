@@ -6,45 +6,93 @@ import asyncio
 import gc
 import signal
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import structlog
 
 from content.bundle import Bundle
-from ops.server import Extension, Server
+from ops.agones.leaving import settle
+from ops.agones.link import Link
+from ops.agones.sidecar import sidecar_port
+from ops.loop import run_loop
+from ops.server import Extension, Server, StartError
 from ops.settings import Settings
 from sim import COMPILED, Pack
 
 Announce = Callable[[str, dict[str, Path]], None]
 
 
+class _Stop:
+    """The first signal asks for it, and one more during the drain cuts that short.
+
+    Agones may ask as well. The SIGTERM that follows its word is then still the first.
+    """
+
+    def __init__(self) -> None:
+        self.asked = asyncio.Event()
+        self.hurry = asyncio.Event()
+        self.is_draining = False
+        self._was_signalled = False
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            if sys.platform == "win32":
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._signalled))
+            else:
+                loop.add_signal_handler(number, self._signalled)
+
+    def _signalled(self) -> None:
+        if self._was_signalled and self.is_draining:
+            self.hurry.set()
+        self._was_signalled = True
+        self.asked.set()
+
+
 async def _serve(
     pack: Pack, settings: Settings, announce: Announce, bundle: Bundle, extend: Extension
 ) -> None:
     log = structlog.get_logger()
-    loop = asyncio.get_running_loop()
-    stopping = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
-        else:
-            loop.add_signal_handler(number, stopping.set)
+    stop = _Stop()
+    try:
+        port = sidecar_port() if settings.agones else None
+    except ValueError as error:
+        raise StartError(str(error)) from None
     server = Server(pack, settings, bundle, extend)
     url = await server.start()
+    link = None
     try:
         build = "compiled" if COMPILED else "interpreted"
-        loop_name = type(loop).__module__.partition(".")[0]
+        loop_name = type(asyncio.get_running_loop()).__module__.partition(".")[0]
         log.info(
             "server started", url=url, pack=pack.id, hash=bundle.hash, build=build, loop=loop_name
         )
+        if port is not None:
+            access, metrics = server.secrets.access, server.metrics.agones
+            link = Link(server.lobby, access, settings, metrics, port=port, on_going=stop.asked.set)
+            await link.first_answer()
         announce(url, server.secrets.files)
-        await stopping.wait()
+        await stop.asked.wait()
         log.info("server stopping", matches=len(server.lobby.rooms))
-        stopping.clear()  # a second signal cuts the wait short
-        await server.drain(stopping)
+        stop.is_draining = True
+        if link is None:
+            await server.drain(stop.hurry)
+        else:
+            link.wake()
+            await _leave_pod(server, settings, stop.hurry)
     finally:
         await server.stop()
+    # Not after a fault, when the container's next start can still resume the matches.
+    if link is not None:
+        await link.shut_down()
+
+
+async def _leave_pod(server: Server, settings: Settings, hurry: asyncio.Event) -> None:
+    play_until = time.monotonic() + settings.drain_seconds
+    await server.drain(hurry)
+    insist_s = settings.delivery_timeout_s
+    wait_s = max(0.0, play_until - time.monotonic()) + insist_s
+    await settle(server.lobby, server.results, wait_s=wait_s, insist_s=insist_s, hurry=hurry)
 
 
 def run_server(
@@ -54,9 +102,4 @@ def run_server(
     # The pack and the libraries live as long as the process, so no collection need walk them.
     gc.collect()
     gc.freeze()
-    if sys.platform == "win32":
-        asyncio.run(_serve(pack, settings, announce, bundle, extend))
-    else:
-        import uvloop
-
-        uvloop.run(_serve(pack, settings, announce, bundle, extend))
+    run_loop(_serve(pack, settings, announce, bundle, extend))

@@ -173,11 +173,6 @@ class Server:
         return self._transfers
 
     @property
-    def results_are_delivered(self) -> bool:
-        """Whether every ended match's result is stored and, with `--result-url`, acknowledged."""
-        return self._results.are_delivered
-
-    @property
     def results(self) -> Results:
         return self._results
 

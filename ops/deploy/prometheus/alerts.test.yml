@@ -31,6 +31,30 @@ tests:
 
   - interval: 30s
     input_series:
+      - series: 'tickwood_workers{job="tickwood", instance="bad"}'
+        values: 4x40
+      - series: 'tickwood_workers_up{job="tickwood", instance="bad"}'
+        values: 4x5 3x10 4x25
+      - series: 'tickwood_worker_restarts_total{job="tickwood", instance="bad"}'
+        values: 0x25 1 2 3 4x10
+      - series: 'tickwood_workers{job="tickwood", instance="good"}'
+        values: 4x40
+      - series: 'tickwood_workers_up{job="tickwood", instance="good"}'
+        values: 4x9 3 4x30
+      - series: 'tickwood_worker_restarts_total{job="tickwood", instance="good"}'
+        values: 0x9 1x30
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: TickwoodWorkerFailing
+        exp_alerts: &worker
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "A worker of bad is down, or keeps dying"}
+      - eval_time: 18m
+        alertname: TickwoodWorkerFailing
+        exp_alerts: *worker
+
+  - interval: 30s
+    input_series:
       - series: 'tickwood_tick_lateness_seconds_bucket{job="tickwood", instance="bad", le="0.01"}'
         values: 0+950x20
       - series: 'tickwood_tick_lateness_seconds_bucket{job="tickwood", instance="good", le="0.01"}'
@@ -213,3 +237,16 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: tickwood, instance: bad, result: failed}
             exp_annotations: {summary: "The backend does not take the results of bad"}
+
+  - interval: 30s
+    input_series:
+      - series: 'tickwood_sidecar_failing{job="tickwood", instance="bad"}'
+        values: 0x18 1x1
+      - series: 'tickwood_sidecar_failing{job="tickwood", instance="good"}'
+        values: 1 0x18 1
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: TickwoodSidecarFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, job: tickwood, instance: bad}
+            exp_annotations: {summary: "The calls of bad to its Agones sidecar fail"}

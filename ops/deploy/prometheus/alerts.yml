@@ -15,6 +15,14 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} keeps restarting"
 
+      - alert: TickwoodWorkerFailing
+        expr: |
+          tickwood_workers - avg_over_time(tickwood_workers_up[2m]) > 0.5
+            or increase(tickwood_worker_restarts_total[15m]) >= 3
+        labels: {severity: critical}
+        annotations:
+          summary: "A worker of {{ $labels.instance }} is down, or keeps dying"
+
       - alert: TickwoodTicksLate
         expr: |
           1 - sum by (job, instance) (rate(tickwood_tick_lateness_seconds_bucket{le="0.01"}[5m]))
@@ -44,6 +52,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "The backend does not take the results of {{ $labels.instance }}"
+
+      - alert: TickwoodSidecarFailing
+        expr: tickwood_sidecar_failing == 1
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "The calls of {{ $labels.instance }} to its Agones sidecar fail"
 
       - alert: TickwoodFaults
         expr: increase(tickwood_errors_total{kind=~"internal_error|match_error|content_fault"}[10m]) > 0

@@ -1,0 +1,1 @@
+"""Running as an Agones game server. docs/kubernetes.md explains it."""

@@ -1,0 +1,72 @@
+"""The parts of a GameServer that we read, as the sidecar sends them."""
+
+from __future__ import annotations
+
+from pydantic import BaseModel
+
+COUNTER = "rooms"
+PORT_NAME = "default"
+RETIRING_LABEL = "tickwood/retiring"
+SDK_PREFIX = "agones.dev/sdk-"  # before the key of each annotation that a server sets
+
+ALLOCATED = "Allocated"
+READY = "Ready"
+SHUTDOWN = "Shutdown"
+UNHEALTHY = "Unhealthy"
+
+
+class Counter(BaseModel):
+    count: int = 0
+    capacity: int = 0
+
+
+class Meta(BaseModel):
+    name: str = ""
+    deletion_timestamp: int = 0
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+
+
+class Health(BaseModel):
+    period_seconds: int = 0
+
+
+class Spec(BaseModel):
+    health: Health | None = None
+
+
+class Address(BaseModel):
+    type: str = ""
+    address: str = ""
+
+
+class Port(BaseModel):
+    name: str = ""
+    port: int = 0
+
+
+class Status(BaseModel):
+    state: str
+    address: str = ""
+    addresses: list[Address] = []
+    ports: list[Port] = []
+    counters: dict[str, Counter] = {}
+
+
+class GameServer(BaseModel):
+    object_meta: Meta = Meta()
+    spec: Spec = Spec()
+    status: Status
+
+    @property
+    def is_going(self) -> bool:
+        return self.status.state == SHUTDOWN or self.object_meta.deletion_timestamp != 0
+
+    @property
+    def is_retiring(self) -> bool:
+        """Whether the fleet would remove it, were it not Allocated."""
+        return self.object_meta.labels.get(RETIRING_LABEL) == "true"
+
+
+class WatchEvent(BaseModel):
+    result: GameServer

@@ -1,0 +1,41 @@
+"""The end of a pod, whose disk goes with it: no match and no result may be left there."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import time
+
+import structlog
+
+from net.rooms.lobby import Lobby
+from net.rooms.room import SHUTDOWN
+from ops.results.keeper import Results
+
+_POLL_S = 0.05
+_RETRY_S = 2.0
+
+
+async def settle(
+    lobby: Lobby, results: Results, *, wait_s: float, insist_s: float, hurry: asyncio.Event
+) -> None:
+    """End the matches that are left, and wait for the backend to take every result.
+
+    For the last `insist_s` of the wait, a failed delivery is repeated without backing off.
+    """
+    deadline = time.monotonic() + wait_s
+    tried_at = -math.inf
+    while True:
+        for room in list(lobby.rooms.values()):
+            if not room.pace.is_frozen:  # it is about to leave, or to thaw
+                room.end(SHUTDOWN)
+        now = time.monotonic()
+        if not lobby.rooms and (results.are_delivered or now >= deadline or hurry.is_set()):
+            break
+        if now >= deadline - insist_s and now - tried_at >= _RETRY_S:
+            tried_at = now
+            results.deliver_now()
+        await asyncio.sleep(_POLL_S)
+    await results.catch_up()
+    for result in await results.undelivered():
+        structlog.get_logger().error("result left behind", match=result["id"], result=result)

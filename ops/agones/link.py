@@ -1,0 +1,143 @@
+"""A running server's link to Agones, from its first Ready to its Shutdown."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+import structlog
+
+from net.http.access import Access
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.agones.address import public_url
+from ops.agones.contact import Contact
+from ops.agones.gameserver import GameServer
+from ops.agones.metrics import AgonesMetrics
+from ops.agones.sidecar import Sidecar, SidecarError
+from ops.agones.steward import Steward
+from ops.settings import Settings
+
+_STEP_EVERY_S = 1.0
+_LEAST_STEP_GAP_S = 0.05
+_LONGEST_PING_GAP_S = 2.0
+_FIRST_ANSWER_S = 1.0
+_FAREWELL_S = 3.0
+
+
+class Link:
+    """All of it is tasks on the server's loop, and no tick waits for any of them."""
+
+    def __init__(
+        self,
+        lobby: Lobby,
+        access: Access,
+        settings: Settings,
+        metrics: AgonesMetrics,
+        *,
+        port: int,
+        on_going: Callable[[], None],
+    ) -> None:
+        """`on_going` is called when the GameServer is shut down or deleted."""
+        self._access = access
+        self._on_going = on_going
+        scheme = "http" if settings.tls_cert is None else "https"
+        self._url_template = settings.public_url or f"{scheme}://{{address}}:{{port}}"
+        access.is_one_of_many = True
+        if "{" in self._url_template:
+            access.public_url = None
+        if settings.result_url is None:
+            structlog.get_logger().warning("results go with the pod", advice="set --result-url")
+        self._sidecar = Sidecar(port)
+        self._contact = Contact(metrics)
+        self._steward = Steward(lobby, self._sidecar, metrics, settings.allocation_timeout_s)
+        self._ping_gap_s = 0.5  # within the shortest period that there can be
+        self._state = ""
+        self._is_going = False
+        self._news = asyncio.Event()
+        self._has_tried = asyncio.Event()
+        lobby.on_arrival += [self._steward.match_arrived, self.wake]
+        lobby.on_departure.append(self.wake)
+        jobs = {"health": self._ping, "watch": self._watch, "rooms": self._step}
+        self._tasks = [asyncio.create_task(self._contact.repeat(*job)) for job in jobs.items()]
+
+    async def first_answer(self) -> None:
+        """So that, unless the sidecar is late, the very first seat has the public address."""
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._has_tried.wait(), _FIRST_ANSWER_S)
+
+    def wake(self, room: Room | None = None) -> None:
+        """Something has changed that Agones should know of."""
+        self._news.set()
+
+    async def _ping(self) -> None:
+        """From the loop that runs the ticks, so that Agones notices when that is stuck."""
+        await self._sidecar.say("health")
+        self._contact.worked("health")
+        await asyncio.sleep(self._ping_gap_s)
+
+    async def _watch(self) -> None:
+        def changed(game_server: GameServer) -> None:
+            self._contact.worked("watch")
+            self._see(game_server)
+            self.wake()
+
+        await self._sidecar.watch(changed)
+
+    async def _step(self) -> None:
+        """Also without news, since a watch can fall silent and a timeout makes none."""
+        self._news.clear()
+        try:
+            game_server = await self._sidecar.game_server()
+        finally:
+            self._has_tried.set()
+        self._see(game_server)
+        if game_server.status.state != self._state:
+            self._state = game_server.status.state
+            structlog.get_logger().info("game server state", state=self._state)
+        self._take_address(game_server)
+        await self._steward.step(game_server)
+        self._contact.worked("rooms")
+        await asyncio.sleep(_LEAST_STEP_GAP_S)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_STEP_EVERY_S):
+                await self._news.wait()
+
+    def _see(self, game_server: GameServer) -> None:
+        health = game_server.spec.health
+        if health is not None and health.period_seconds > 0:
+            self._ping_gap_s = min(_LONGEST_PING_GAP_S, health.period_seconds / 2)
+        if game_server.is_going and not self._is_going:
+            self._is_going = True
+            self._on_going()
+
+    def _take_address(self, game_server: GameServer) -> None:
+        """It raises while there is none, so that a server which nobody can reach is not Ready."""
+        try:
+            url = public_url(self._url_template, game_server)
+        except LookupError as error:
+            raise SidecarError(f"the GameServer has no {error.args[0]} for our URL yet") from None
+        if url != self._access.public_url:
+            self._access.public_url = url
+            structlog.get_logger().info("public address", url=url)
+
+    async def shut_down(self) -> None:
+        """Last of all: once told of the Shutdown, the sidecar may exit."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        try:
+            async with asyncio.timeout(_FAREWELL_S):
+                while not await self._say_shutdown():  # noqa: ASYNC110
+                    await asyncio.sleep(_FAREWELL_S / 10)
+        except TimeoutError:
+            structlog.get_logger().warning("sidecar not told of the shutdown")
+        await self._sidecar.close()
+
+    async def _say_shutdown(self) -> bool:
+        try:
+            await self._sidecar.say("shutdown")
+        except SidecarError:
+            return self._is_going
+        return True

@@ -1,0 +1,18 @@
+"""The metrics of `--agones`. docs/metrics.md lists them."""
+
+from __future__ import annotations
+
+from prometheus_client import CollectorRegistry, Counter, Gauge
+
+
+class AgonesMetrics:
+    def __init__(self, registry: CollectorRegistry) -> None:
+        self.failing = Gauge(
+            "tickwood_sidecar_failing", "1 while calls to the sidecar fail.", registry=registry
+        )
+        self.failures = Counter(
+            "tickwood_sidecar_failures", "Calls to the sidecar that failed.", registry=registry
+        )
+        self.unused = Counter(
+            "tickwood_unused_allocations", "Allocations that no match came for.", registry=registry
+        )

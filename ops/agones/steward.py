@@ -1,0 +1,170 @@
+"""Keeping a GameServer's counter and state in line with the matches on this server."""
+
+from __future__ import annotations
+
+import math
+
+import structlog
+
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from ops.agones.gameserver import (
+    ALLOCATED,
+    COUNTER,
+    READY,
+    SDK_PREFIX,
+    UNHEALTHY,
+    Counter,
+    GameServer,
+)
+from ops.agones.ledger import Ledger
+from ops.agones.metrics import AgonesMetrics
+from ops.agones.sidecar import Sidecar, SidecarError
+
+_CAPACITY_KEY = "rooms-capacity"
+_CAPACITY_NOTE = SDK_PREFIX + _CAPACITY_KEY
+_REPEAT_AFTER_S = 3.0  # a change of state takes the sidecar and a controller a moment
+_BUSY_FOR_S = 5.0  # so that a load near its limit doesn't rewrite the GameServer all the time
+_STARTING = ("", "PortAllocation", "Creating", "Starting", "Scheduled")
+
+
+class Steward:
+    """Each step acts on what it has just read, so a write that was lost is made again."""
+
+    def __init__(
+        self, lobby: Lobby, sidecar: Sidecar, metrics: AgonesMetrics, timeout_s: float
+    ) -> None:
+        self._lobby = lobby
+        self._sidecar = sidecar
+        self._metrics = metrics
+        self._timeout_s = timeout_s
+        self._ledger = Ledger(timeout_s)
+        self._fleet_capacity: int | None = None
+        self._closed_until = -math.inf
+        self._is_introduced = False
+        self._was_allocated = False
+        self._was_used = False  # since it was last Ready
+        self._allocated_at = -math.inf
+        self._count_at_start = 0
+        self._said = ("", -math.inf)
+
+    def match_arrived(self, room: Room) -> None:
+        is_made_here = room.epoch == 0
+        if is_made_here and not room.is_demo:
+            self._ledger.match_made(room.id, self._lobby.clock())
+            self._was_used = True
+
+    async def step(self, game_server: GameServer) -> None:
+        if self._fleet_capacity is None and _CAPACITY_NOTE in game_server.object_meta.annotations:
+            # By the process before this one. A second Ready could undo an allocation.
+            self._is_introduced = True
+        try:
+            await self._keep_counter(game_server)
+        except SidecarError:
+            await self._keep_state(game_server)
+            raise
+        await self._keep_state(game_server)
+
+    def _matches(self) -> set[str]:
+        """With those on their way here, until their source falls silent."""
+        here = {id for id, room in self._lobby.rooms.items() if not room.is_demo}
+        return here | self._lobby.moves.expected
+
+    def _is_empty(self) -> bool:
+        """Whether it has no match and awaits none."""
+        matches = self._matches()
+        return not matches and not self._ledger.due(matches)
+
+    async def _keep_counter(self, game_server: GameServer) -> None:
+        if COUNTER not in game_server.status.counters:
+            raise SidecarError(f"the GameServer has no counter {COUNTER!r}; add it to the Fleet")
+        counter = await self._sidecar.counter()
+        matches = self._matches()
+        if unused := self._ledger.read(counter.count, matches, self._lobby.clock()):
+            self._metrics.unused.inc(unused)
+            structlog.get_logger().warning("allocation unused", count=unused)
+        due = self._ledger.due(matches)
+        noted = game_server.object_meta.annotations.get(_CAPACITY_NOTE, "")
+        if self._fleet_capacity is None:
+            self._fleet_capacity = int(noted) if noted.isdecimal() else counter.capacity
+        most = min(self._fleet_capacity, self._lobby.limits.max_matches)
+        # With none to spare, the autoscaler too sees that it is full. Never below the count,
+        # which Agones would cut to fit.
+        capacity = due if self._is_closed(game_server) else max(due, most)
+        if capacity > counter.capacity:
+            await self._sidecar.set_capacity(capacity)
+        if due != counter.count:
+            await self._change_count(counter.count, due)
+        if capacity < counter.capacity:
+            await self._sidecar.set_capacity(capacity)
+        if not noted:
+            # For the process that follows a crash, which would take ours for the Fleet's.
+            await self._sidecar.annotate(_CAPACITY_KEY, str(self._fleet_capacity))
+
+    async def _change_count(self, count: int, due: int) -> None:
+        try:
+            await self._sidecar.add_to_count(due - count)
+        except SidecarError as error:
+            if error.may_have_acted:
+                self._ledger.changed_to(due)
+            raise
+        self._ledger.changed_to(due)
+
+    def _is_closed(self, game_server: GameServer) -> bool:
+        now = self._lobby.clock()
+        refusal = self._lobby.refusal()
+        if refusal is not None and refusal.code == "server_busy":
+            self._closed_until = now + _BUSY_FOR_S
+        return refusal is not None or now < self._closed_until or game_server.is_retiring
+
+    async def _keep_state(self, game_server: GameServer) -> None:
+        state = game_server.status.state
+        if game_server.is_going or state == UNHEALTHY:
+            return
+        if (self._said[0], state) in (("ready", READY), ("allocate", ALLOCATED)):
+            self._said = ("", -math.inf)
+        count = game_server.status.counters.get(COUNTER, Counter()).count
+        if state == ALLOCATED:
+            self._is_introduced = True
+            self._count_at_start = 0
+            if self._may_return(count):
+                await self._say("shutdown" if game_server.is_retiring else "ready")
+            return
+        self._was_allocated = self._was_used = False
+        # A count that the GameServer was born with is no allocation.
+        self._count_at_start = min(self._count_at_start, count)
+        self._is_introduced |= state in _STARTING
+        # In local mode it is Ready from the start, and is told so all the same.
+        if state in _STARTING or not self._is_introduced:
+            if not self._lobby.is_closing:
+                self._count_at_start = count
+                await self._say("ready")
+                self._is_introduced = True
+        elif self._matches() or (count > self._count_at_start and not self._is_empty()):
+            await self._say("allocate")  # a fleet deletes Ready servers at will
+        elif game_server.is_retiring and not self._lobby.is_closing:
+            await self._say("shutdown")
+
+    def _may_return(self, stored_count: int) -> bool:
+        """The allocation selects no Allocated server whose stored count is 0, so none can race."""
+        now = self._lobby.clock()
+        if not self._was_allocated:
+            self._was_allocated = True
+            self._allocated_at = now
+        if stored_count or not self._is_empty():
+            self._was_used = True
+            return False
+        # An allocation that left the counter alone gets its time as well.
+        is_over = self._was_used or now - self._allocated_at >= self._timeout_s
+        return is_over and not self._lobby.is_closing
+
+    async def _say(self, word: str) -> None:
+        last, when = self._said
+        if word != last or self._lobby.clock() - when >= _REPEAT_AFTER_S:
+            try:
+                await self._sidecar.say(word)
+            except SidecarError as error:
+                if error.may_have_acted:
+                    self._said = (word, self._lobby.clock())
+                raise
+            self._said = (word, self._lobby.clock())
