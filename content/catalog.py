@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from content.scenarios.scenario import Scenario
     from content.schemes.documents import DocumentScheme
     from content.sheets.tables import PlainTable
+    from content.trace import Trace
 
 BUILTIN_EVENTS = {kind.name: kind for kind in BUILTIN_SIGNALS}
 
@@ -56,6 +57,7 @@ class Catalog:
         self.sent: set[SignalKind] = set()
         self.awaited: list[tuple[SignalKind, Mark]] = []
         self.last_checks: list[Callable[[], None]] = []
+        self.trace: Trace | None = None
 
     def register(self, definition: Definition, ref: str, mark: Mark) -> None:
         definition.ref = ref

@@ -22,6 +22,7 @@ from content.schemes.skill import SkillDocument
 from content.schemes.unit import UnitDocument
 from content.site import Owner, Site
 from content.sources import Document, Layer
+from content.trace import Trace
 from sim.combat.buff_definition import EMITTED_FIELDS
 from sim.core.scope import Layout
 from sim.trees.blackboard import LevelKey, UnitKey
@@ -41,8 +42,9 @@ DOCUMENTS: dict[str, type[DocumentScheme]] = {
 }
 
 
-def compile_layers(layers: list[Layer], problems: Problems) -> Catalog:
+def compile_layers(layers: list[Layer], problems: Problems, trace: Trace | None = None) -> Catalog:
     catalog = Catalog(layers[-1].id, len(layers), problems)
+    catalog.trace = trace
     for scheme in NODES.values():
         if issubclass(scheme, LevelActionScheme):
             catalog.pack.level_events[scheme.type_name] = scheme.event_class

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from content.problems import Mark
 from sim.core.scope import Layout
 from sim.expressions.base import Expr
 from sim.trees.blackboard import Key, SlotKey
@@ -53,6 +54,7 @@ class Binding:
     meaning: Typed | None  # None if its declaration is at fault, which has been reported
     home: Frame | None = None  # for a slot
     is_writable: bool = False
+    declared: Mark | None = None  # of its name, if a document declares it
 
 
 class Names:
@@ -71,9 +73,13 @@ class Names:
     def in_new_frame(self, *roles: str) -> Names:
         return Names(Frame(Layout(), self.frame), self.roles | set(roles), self)
 
-    def bind_key(self, key: Key, signal: SignalKind | None = None, writable: bool = False) -> None:
+    def bind_key(
+        self, key: Key, signal: SignalKind | None = None, declared: Mark | None = None
+    ) -> None:
+        """Only a key that a document declares can be written."""
         home = self.frame if isinstance(key, SlotKey) else None
-        self.bindings[key.name] = Binding(Typed(key, key.type_name, signal), home, writable)
+        meaning = Typed(key, key.type_name, signal)
+        self.bindings[key.name] = Binding(meaning, home, declared is not None, declared)
 
     def find(self, name: str) -> Binding | None:
         for names in self._chain():
@@ -84,9 +90,8 @@ class Names:
             if meaning is None or binding.home is None or not isinstance(meaning.expr, SlotKey):
                 return binding
             key = self.frame.reach(meaning.expr, binding.home)
-            return Binding(
-                Typed(key, meaning.type, meaning.signal), self.frame, binding.is_writable
-            )
+            reached = Typed(key, meaning.type, meaning.signal)
+            return Binding(reached, self.frame, binding.is_writable, binding.declared)
         return None
 
     def known(self) -> list[str]:

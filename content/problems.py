@@ -72,6 +72,13 @@ class Problems:
     def warning(self, mark: Mark, message: str) -> None:
         self._found.add(Problem(*mark, "warning", _cut(message)))
 
+    def take(self, other: Problems) -> None:
+        """All that another has found."""
+        self._found |= other._found
+        self.error_count += other.error_count
+        self._unread_words |= other._unread_words
+        self._is_much_unread = self._is_much_unread or other._is_much_unread
+
     def has_errors(self) -> bool:
         return self.error_count > 0
 

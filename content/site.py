@@ -9,6 +9,7 @@ from content.catalog import Catalog
 from content.names import Names
 from content.problems import Broken, Mark
 from content.reading.data import Map, Seq
+from content.trace import Mention, Span
 from sim.core.state import Definition
 
 
@@ -35,6 +36,7 @@ class Site:
     mark: Mark
     depth: int = 0  # of nodes, through subtrees
     subtrees: tuple[str, ...] = ()  # those being expanded
+    span: Span | None = None  # within an expression, and only while a trace is kept
 
     def at(self, step: str | int, mark: Mark) -> Site:
         ref = f"{self.ref}/{step}"
@@ -42,6 +44,10 @@ class Site:
 
     def entry(self, data: Map, key: str) -> Site:
         return self.at(key, data.marks[key])
+
+    def naming(self, data: object, key: str) -> Site:
+        """At an entry's key, where that is a name."""
+        return self.at(key, data.key_marks[key] if isinstance(data, Map) else self.mark)
 
     def item(self, data: object, index: int) -> Site:
         return self.at(index, data.marks[index] if isinstance(data, Seq) else self.mark)
@@ -73,6 +79,10 @@ class Site:
     def warn(self, message: str, mark: Mark | None = None) -> None:
         if self.is_own:
             self.catalog.problems.warning(mark or self.mark, message)
+
+    def mention(self, kind: str, name: str, declared: Mark | None = None) -> None:
+        if self.catalog.trace is not None:
+            self.catalog.trace.mentions.add(Mention(self.mark, self.span, kind, name, declared))
 
     def register(self, definition: Definition, suffix: str = "") -> None:
         self.catalog.register(definition, self.ref + suffix, self.mark)

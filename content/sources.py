@@ -12,7 +12,7 @@ from content.problems import ContentError, Mark, Problem, Problems, fold, shown,
 from content.reading.data import Map, Seq, Unreadable, text_of
 from content.reading.documents import read_documents
 from content.reading.limits import MAX_KEY_CHARACTERS, Budget
-from content.reading.text import read_text
+from content.reading.text import decode, read_text
 from content.sheets.binding import bind_sheets
 from content.sheets.tables import PlainTable
 
@@ -46,6 +46,7 @@ class Layer:
     is_for_client: bool = False
     tables: dict[str, PlainTable] = field(default_factory=dict)
     files: list[Path] = field(default_factory=list)  # its bound sheets and tables, even if missing
+    unsaved: dict[Path, bytes] = field(default_factory=dict)  # of those, what an editor has changed
 
     @property
     def is_built_in(self) -> bool:
@@ -108,7 +109,15 @@ def read_layers(
     return layers
 
 
-def _read_chain(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]:
+def read_below(layer: Layer, problems: Problems) -> list[Layer]:
+    """The packs below one that has been read, the lowest first, with no sheets applied."""
+    assert layer.path is not None
+    return _read_chain(layer.path, problems, layer)[:-1]
+
+
+def _read_chain(
+    pack: str | os.PathLike[str], problems: Problems, top: Layer | None = None
+) -> list[Layer]:
     path = locate(pack)
     mark = Mark(str(path))
     layers: list[Layer] = []
@@ -129,7 +138,7 @@ def _read_chain(pack: str | os.PathLike[str], problems: Problems) -> list[Layer]
             return [*below, *layers]
         else:
             seen.append(os.path.realpath(path))
-            layers.insert(0, _read_layer(path, problems, budget))
+            layers.insert(0, top if top and not layers else _read_layer(path, problems, budget))
             if layers[0].extends is not None:
                 name, mark = layers[0].extends
                 path = locate(name, path if path.is_dir() else path.parent)
@@ -156,7 +165,7 @@ def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
     if recover(path):
         problems.warning(Mark(str(path)), "a write to this pack was interrupted, and is now undone")
     if not path.is_dir():
-        _read_file(path, str(path), layer, problems, budget)
+        read_file(path, str(path), layer, problems, budget)
         if not any(document.kind == "pack" for document in layer.documents):
             layer.extends = (DEFAULT_PACK, Mark(str(path)))
     elif manifest_of(path) is None:
@@ -168,30 +177,40 @@ def _read_layer(path: Path, problems: Problems, budget: Budget) -> Layer:
         for file in content_files(path, problems):
             name = str(file) if base is None else file.relative_to(base).as_posix()
             if not budget.overrun():
-                _read_file(file, name, layer, problems, budget)
-    _read_manifest(layer, path, problems)
+                read_file(file, name, layer, problems, budget)
+    read_manifest(layer, path, problems)
     return layer
 
 
-def _read_file(path: Path, name: str, layer: Layer, problems: Problems, budget: Budget) -> None:
+def read_file(
+    path: Path,
+    name: str,
+    layer: Layer,
+    problems: Problems,
+    budget: Budget,
+    content: bytes | None = None,
+) -> None:
+    """`content` stands in for what the file holds."""
     errors = problems.error_count
     try:
-        text = read_text(path, name)
+        text = read_text(path, name) if content is None else decode(content, name)
         if not text.strip():
             # Alone, it would stand for all of the default pack.
             report = problems.error if path == layer.path else problems.warning
             report(Mark(name), "this file is empty")
         for data, mark in read_documents(text, name, problems, budget):
-            entries = (
-                zip(data, data.marks, strict=True) if isinstance(data, Seq) else [(data, mark)]
-            )
-            for entry, entry_mark in entries:
-                if entry is not None and not _is_json_schema(entry):
-                    layer.add(entry, entry_mark, problems)
+            for entry, entry_mark in entries_of(data, mark):
+                layer.add(entry, entry_mark, problems)
     except Unreadable as error:
         problems.error(error.mark, str(error))
         problems.note_unread(error.text)
     layer.is_whole = layer.is_whole and problems.error_count == errors
+
+
+def entries_of(root: object, mark: Mark) -> list[tuple[object, Mark]]:
+    """What should be documents in one YAML document, which may be a list of them."""
+    entries = zip(root, root.marks, strict=True) if isinstance(root, Seq) else [(root, mark)]
+    return [each for each in entries if each[0] is not None and not _is_json_schema(each[0])]
 
 
 def _is_json_schema(data: object) -> bool:
@@ -239,7 +258,7 @@ def _refuse_newer_format(manifest: Map, id: str) -> None:
         raise ContentError([Problem(*manifest.marks[key], "error", message)])
 
 
-def _read_manifest(layer: Layer, path: Path, problems: Problems) -> None:
+def read_manifest(layer: Layer, path: Path, problems: Problems) -> None:
     manifests = [document for document in layer.documents if document.kind == "pack"]
     for extra in manifests[1:]:
         first = manifests[0].data.mark.file

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NoReturn
 
+from content.editing.comments import lift_comments, put_comments
+from content.editing.heirs import HeirSplicer
 from content.editing.layout import Splice
 from content.editing.rendering import same
 from content.editing.splicing import Splicer
@@ -79,8 +81,35 @@ class SourceFile:
         """The change after which the file reads as `roots`. Plain dicts and lists will do."""
         if same(self._roots, roots):
             return Change(self.path, self.data, self.data)
-        syntax = Syntax(decode(self.data, self.name), self.name.lower().endswith(".json"))
-        splices = Splicer(syntax, self.name).documents(self._roots, roots)
+        syntax = self._syntax()
+        return self._proved(syntax, Splicer(syntax, self.name).documents(self._roots, roots), roots)
+
+    def with_heirs(self, roots: list[object]) -> Change:
+        """Like `with_roots`, for data in which each `Map` continues the one that had its mark.
+
+        Wherever such a mapping has gone, it keeps its comments and its style.
+        """
+        if same(self._roots, roots):
+            return Change(self.path, self.data, self.data)
+        splices, carried = lift_comments(self._syntax(), self._roots, roots)
+        file = self._after(self._syntax(), splices, self._roots)
+        syntax = file._syntax()
+        splices = HeirSplicer(syntax, self.name, self._roots).documents(self._roots, roots)
+        file = file._after(syntax, splices, roots)
+        if carried:
+            syntax = file._syntax()
+            file = file._after(syntax, put_comments(syntax, file._roots, carried), roots)
+        return Change(self.path, self.data, file.data)
+
+    def _syntax(self) -> Syntax:
+        return Syntax(decode(self.data, self.name), self.name.lower().endswith(".json"))
+
+    def _after(self, syntax: Syntax, splices: list[Splice], roots: list[object]) -> SourceFile:
+        if not splices and same(self._roots, roots):
+            return self
+        return SourceFile(self.path, self._proved(syntax, splices, roots).new or b"", self.name)
+
+    def _proved(self, syntax: Syntax, splices: list[Splice], roots: list[object]) -> Change:
         line = syntax.line(splices[0].start) if splices else 1
         try:
             data = self._spliced(splices)

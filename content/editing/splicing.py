@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from content.editing import rendering
@@ -31,9 +32,14 @@ class Splicer:
         uses_flow_maps = not maps or any(node.style and node.keys for node in maps)
         self.writer = rendering.BlockWriter(max(1, next(steps, 2)), uses_flow_maps)
 
+    def _pair(
+        self, old: Sequence[object], new: Sequence[object], are_roots: bool = False
+    ) -> tuple[list[int | None], dict[int, int]]:
+        return pair_items(old, new)
+
     def documents(self, old: list[object], new: list[object]) -> list[Splice]:
         syntax = self.syntax
-        sources, moved = pair_items(old, new)
+        sources, moved = self._pair(old, new, are_roots=True)
         starts = [*map(syntax.line_start, syntax.starts), len(self.text)]
         for index in set(range(len(old))) - set(sources):
             self.splices.append(Splice(starts[index], starts[index + 1], ""))
@@ -141,7 +147,7 @@ class Splicer:
         }
 
     def _change_list(self, node: Node, old: Any, new: Any) -> None:
-        sources, moved = pair_items(old, new)
+        sources, moved = self._pair(old, new)
         elements = elements_of(node, self.syntax)
         plan: Plan = []
         for index, source in enumerate(sources):
@@ -185,7 +191,7 @@ class Splicer:
         if node.kind == "scalar" and isinstance(new, str) and self._retype(node, new):
             return
         syntax = self.syntax
-        anchor = f"&{node.anchor} " if node.anchor else ""
+        anchor = f"&{node.anchor} " if node.anchor and node.target is None else ""
         start = node.start
         if parent is None:
             is_json = syntax.is_json

@@ -6,7 +6,7 @@ import ast
 import functools
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from content.expressions import lookup
 from content.expressions.functions import FUNCTIONS, Function, Parameter
@@ -137,6 +137,13 @@ class Compiler:
         # Taken from the text, because the parser rewrites some letters in names.
         return self.text.encode()[node.col_offset : node.end_col_offset].decode()
 
+    def _site_of(self, node: ast.expr, tail: str = "") -> Site:
+        """Narrowed to the node, or to the text that ends it, if a trace is kept."""
+        if self.site.catalog.trace is None:
+            return self.site
+        end = node.end_col_offset or 0
+        return replace(self.site, span=(end - len(tail.encode()) if tail else node.col_offset, end))
+
     def _expect(self, node: ast.expr, want: str) -> Expr:
         given = self._visit(node, want)
         expr = converted(given, want)
@@ -187,7 +194,7 @@ class Compiler:
         return constant(plain_number(value, self.site), "number")
 
     def _name(self, node: ast.Name, want: str) -> Typed:
-        meaning = lookup.look_up(self._source(node), self.site)
+        meaning = lookup.look_up(self._source(node), self._site_of(node))
         if isinstance(meaning.expr, Key):
             self.reads.append(meaning.expr)
         return meaning
@@ -195,9 +202,10 @@ class Compiler:
     def _attribute(self, node: ast.Attribute, want: str) -> Typed:
         of = self._visit(node.value)
         name = self._source(node).rsplit(".", 1)[1].strip()
-        meaning = lookup.attribute(of, name, self.site)
+        site = self._site_of(node, name)
+        meaning = lookup.attribute(of, name, site)
         if isinstance(meaning.expr, KeyOfUnit) and isinstance(of.expr, Role):
-            self.reads.append(lookup.unit_key(name, self.site))
+            self.reads.append(lookup.unit_key(name, site))
         return meaning
 
     def _unaryop(self, node: ast.UnaryOp, want: str) -> Typed:
@@ -273,11 +281,21 @@ class Compiler:
         nodes = [node.left, *node.comparators]
         is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
         sides = self._each(nodes, "list" if is_search else "")
+        if self.site.catalog.trace is not None:
+            self._mention_ids(nodes, sides)
         tests = [
             compare(_ORDERINGS[type(operator)], sides[index], sides[index + 1], self.site)
             for index, operator in enumerate(node.ops)
         ]
         return self._explained(_balanced(operators.Both, tests), nodes, [s.expr for s in sides])
+
+    def _mention_ids(self, nodes: list[ast.expr], sides: list[Typed]) -> None:
+        """Text that is compared with an id, as in `event.skill == "ember"`, is an id too."""
+        for kind in filter(None, (lookup.kind_of_id(side.expr) for side in sides)):
+            for node in nodes:
+                for item in node.elts if isinstance(node, ast.List | ast.Tuple) else [node]:
+                    if isinstance(item, ast.Constant) and isinstance(item.value, str):
+                        self._site_of(item).mention(kind, item.value)
 
     def _explained(self, test: Expr, nodes: list[ast.expr], sides: list[Expr]) -> Typed:
         texts = [self._source(node) for node in nodes]
@@ -394,14 +412,15 @@ class Compiler:
         if kind in ("region", "route"):
             place = self._expect(node, "text")
             if isinstance(name := constant_of(place), str):
-                lookup.note_place(kind, name, self.site)
+                lookup.note_place(kind, name, self._site_of(node))
             return place
         if kind not in ("buff", "state", "slot", "tag"):
             return self._expect(node, kind)
         if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
             self.site.refuse(f'write the {kind} in quotes, as "{self._source(node)}"')
         if kind == "buff":
-            return lookup.document("buff", node.value, self.site.catalog.pack.buffs, self.site)
+            buffs = self.site.catalog.pack.buffs
+            return lookup.document("buff", node.value, buffs, self._site_of(node))
         if kind == "state":
             return STATES[lookup.word(node.value, STATES, "state", self.site)]
         return lookup.word(node.value, SLOTS, "slot", self.site) if kind == "slot" else node.value

@@ -10,22 +10,47 @@ from content.site import Site
 from sim.expressions.base import Expr
 from sim.expressions.formula import Formula, Term
 
+_DEEPEST_SPLIT = 6
+
+
+class Whole(ast.expr):
+    """A left operand that is to stay one part, and not be flattened into its chain."""
+
+    inner: ast.BinOp
+
 
 class _InTerms(Compiler):
     def __init__(self, text: str, site: Site) -> None:
         super().__init__(text, site)
         self._is_literal = False
+        self._level = 0
 
     def _visit(self, node: ast.expr, want: str = "") -> Typed:
         was_literal = self._is_literal
         # Lists and tables are resolved at load if their parts are constants, which terms are not.
         is_table = isinstance(node, ast.Call) and self._source(node.func) == "table"
         self._is_literal = was_literal or is_table or isinstance(node, ast.List | ast.Tuple)
+        self._level += 1
         typed = super()._visit(node, want)
+        self._level -= 1
         self._is_literal = was_literal
         if was_literal or isinstance(node, ast.Constant) or typed.type not in ("number", "bool"):
             return typed
-        return Typed(Term(self._source(node), self._depth, typed.expr), typed.type)
+        return Typed(Term(self._source(node), self._level, typed.expr), typed.type)
+
+    def _binop(self, node: ast.BinOp, want: str) -> Typed:
+        if isinstance(node.left, ast.BinOp) and self._level < _DEEPEST_SPLIT:
+            whole = ast.copy_location(Whole(), node.left)
+            whole.inner = node.left
+            node = ast.copy_location(ast.BinOp(whole, node.op, node.right), node)
+        return super()._binop(node, want)
+
+    def _whole(self, node: Whole, want: str) -> Typed:
+        # It must not count as nesting, or it could pass a limit that the plain expression keeps.
+        self._depth -= 1
+        typed = self._binop(node.inner, want)
+        self._depth += 1
+        return typed
 
     def _note_ranks(self, text: str, tiers: Expr) -> None:
         """The plain expression has done so."""
@@ -33,4 +58,9 @@ class _InTerms(Compiler):
 
 def formula_of(plain: Expr, text: str, site: Site) -> Expr:
     """`plain` is what `text` has compiled to, so that can be at fault no more."""
-    return Formula(plain, _InTerms(text, site).compile("number"))
+    catalog = site.catalog
+    trace, catalog.trace = catalog.trace, None  # its names have been noted once already
+    try:
+        return Formula(plain, _InTerms(text, site).compile("number"))
+    finally:
+        catalog.trace = trace

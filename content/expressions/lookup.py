@@ -9,7 +9,7 @@ from content.expressions.types import constant, in_words
 from content.names import Typed
 from content.problems import Broken, fold, suggestion
 from content.site import Site
-from sim.expressions import names
+from sim.expressions import names, queries
 from sim.expressions.base import Expr
 from sim.expressions.operators import Coordinate
 from sim.trees.blackboard import BoardKey, Key, KeyOfUnit, UnitKey
@@ -34,6 +34,8 @@ def shared_key(name: str, site: Site, of_level: bool) -> BoardKey | None:
     if len(keys) > 1:
         types = " and as ".join(in_words(key.type_name) for key in keys)
         site.refuse(f"key {name!r} is declared as {types}: rename one")
+    if keys:
+        site.mention("level key" if of_level else "unit key", name)
     return keys[0] if keys else None
 
 
@@ -50,6 +52,7 @@ def _find(name: str, site: Site) -> tuple[Typed, bool] | None:
     binding = site.names.find(name)
     if binding is not None:
         site.owner.used_names.add(name)
+        site.mention("local", name, binding.declared)
         if name in site.owner.cells:
             site.owner.cells_used.setdefault(site.mark, {})[name] = site.owner.cells[name]
         if binding.meaning is None:
@@ -105,6 +108,7 @@ def look_up_key(name: str, site: Site, to_write: bool) -> Key:
 def attribute(of: Typed, name: str, site: Site) -> Typed:
     if of.signal is not None:
         fields = of.signal.fields
+        site.mention("event field", name)
         if name not in fields:
             site.refuse(f"event {of.signal.name!r} has no field {name!r}{suggestion(name, fields)}")
         return Typed(names.SignalField(of.expr, name, list(fields).index(name)), fields[name])
@@ -156,6 +160,15 @@ def _unit_attribute(of: Expr, name: str, table: StatTable) -> Typed:
     return Typed(names.Stat(of, table.index[name.removeprefix("bonus_")], True), "number")
 
 
+def kind_of_id(expr: Expr) -> str | None:
+    """The kind of document whose id it gives, if it gives one."""
+    if isinstance(expr, names.SignalField):
+        return expr.name if expr.name in ("skill", "buff") else None
+    if isinstance(expr, names.UnitKind):
+        return "unit"
+    return "skill" if isinstance(expr, queries.SkillIn) else None
+
+
 def word(text: str, choices: Collection[str], what: str, site: Site) -> str:
     """The one of `choices` that `text` spells, whatever its case and underscores."""
     if text in choices:
@@ -173,12 +186,14 @@ def document(kind: str, id: str, known: Mapping[str, T], site: Site) -> T:
     if id not in known:
         site.excuse(id)
         site.refuse(f"unknown {kind} {id!r}{suggestion(id, known)}")
+    site.mention(kind, id)
     return known[id]
 
 
 def note_place(kind: str, name: str, site: Site) -> None:
     """Check a region's or route's name once all levels are known."""
     catalog = site.catalog
+    site.mention(kind, name)
 
     def names_in(level: DocumentScheme) -> Collection[str]:
         # As written, so that a fault in one region doesn't make them all unknown.

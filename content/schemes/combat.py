@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from content.schemes.data_flow import values_for
+from content.schemes.data_flow import mention_keys, values_for
 from content.schemes.fields import (
+    Amount,
     AppliedBuff,
+    Arguments,
     BuffId,
     Flag,
     ListOf,
     Number,
     OneUnit,
     Position,
-    Raw,
     ResourceName,
     SkillId,
     Text,
@@ -51,7 +52,7 @@ class Targeted(Combat):
 class Damage(Targeted, type="damage", runtime=vitals.Damage):
     """Deals damage."""
 
-    amount = Number("Before resistance.")
+    amount = Amount("Before resistance.")
     school = Word(SCHOOLS, "What resists it.", "physical")
     source = OneUnit("Who deals it; by default the caster, if there is one.").optional()
     tags = ListOf(Text(), "Added to the tags that it gets by itself.", [])
@@ -73,12 +74,14 @@ class AddBuff(Targeted, type="add_buff", runtime=vitals.AddBuff):
     buff = AppliedBuff("The buff.")
     stacks = Number("How many stacks.", 1, low=0)
     duration_ms = Number("In place of the buff's own.", low=0).optional()
-    with_ = Raw("Values for the keys of the buff's blackboard.").optional()
+    with_ = Arguments("Values for the keys of the buff's blackboard.").optional()
 
     def arguments(self) -> dict[str, Any]:
         arguments = super().arguments()
-        keys = self.site.catalog.documents["buff", self.buff.id].slot_keys
+        document = self.site.catalog.documents["buff", self.buff.id]
+        keys = document.slot_keys
         site = seeing_it(self.site.at("with", self.mark_of("with")))
+        mention_keys(document, self.with_, site)
         types = {name: key.type_name for name, key in keys.items()}
         given = values_for(types, f"buff {self.buff.id!r}", arguments.pop("with_"), site)
         return {**arguments, "arguments": [Assignment(keys[name], given[name]) for name in given]}

@@ -9,11 +9,14 @@ from content.expressions.written import compile_written
 from content.names import Binding, Names
 from content.problems import Broken, fold, suggestion
 from content.schemes.declarations import bind_keys
+from content.schemes.documents import DocumentScheme
 from content.schemes.fields import (
+    Arguments,
     AwaitedEvent,
     EventName,
     OneUnit,
     Raw,
+    Reference,
     Text,
     Word,
     assignment,
@@ -97,13 +100,20 @@ def values_for(fields: dict[str, str], what: str, data: object, site: Site) -> d
     return values
 
 
+def mention_keys(document: DocumentScheme, data: object, site: Site) -> None:
+    """`data` gives values to the keys of that document."""
+    for name, key in document.early("blackboard").items():
+        if isinstance(data, dict) and name in data:
+            site.naming(data, name).mention("local", name, key.name_mark)
+
+
 class SendEvent(DataFlow, type="send_event", runtime=messages.SendEvent):
     """Sends an event to the trees and buffs of units, or to the level's trees."""
 
     on_client = False
     event = EventName("One that is declared under `events`.")
     to = Raw("Units, or `level`. By default the tree's holder, or else the level.").optional()
-    payload = Raw("A value for each of the event's fields.").optional()
+    payload = Arguments("A value for each of the event's fields.").optional()
 
     def arguments(self) -> dict[str, Any]:
         site = self.site
@@ -128,7 +138,7 @@ class SendEvent(DataFlow, type="send_event", runtime=messages.SendEvent):
 class SetBlackboard(DataFlow, type="set_blackboard", runtime=leaves.SetBlackboard):
     """Writes a key. Its watchers run once this tree has done all that it does at once."""
 
-    key = Text("The key.")
+    key = Reference("key", "The key.")
     value = Raw("Of the key's type. Left out, it unsets the key.").optional()
     on = OneUnit("For a unit key: whose. By default the tree's own unit.").optional()
 
@@ -179,8 +189,8 @@ class Fork(DataFlow, type="fork", runtime=leaves.Fork):
 class Subtree(DataFlow, type="subtree", runtime=decorators.Subtree):
     """Runs a `tree` document in this place."""
 
-    tree = Text("The document's id.")
-    with_ = Raw("Values for its keys. The others start from their defaults.").optional()
+    tree = Reference("tree", "The document's id.")
+    with_ = Arguments("Values for its keys. The others start from their defaults.").optional()
 
     def arguments(self) -> dict[str, Any]:
         site = self.site
@@ -204,6 +214,7 @@ class Subtree(DataFlow, type="subtree", runtime=decorators.Subtree):
         keys = bind_keys(document.declared_keys(), names, f"{site.ref}#")
         types_by_name = {name: key.type_name for name, key in keys.items()}
         with_site = site.at("with", self.mark_of("with"))
+        mention_keys(document, self.with_, with_site)
         given = values_for(types_by_name, f"tree {self.tree!r}", self.with_, with_site)
         defaults = names.frame.layout.defaults
         arguments = [

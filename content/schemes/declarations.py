@@ -19,6 +19,7 @@ class Declaration:
     type: str  # "" if it is at fault
     value: object
     mark: Mark
+    name_mark: Mark
 
     def as_constant(self) -> Typed | None:
         return types.constant(self.value, self.type) if self.type else None
@@ -34,10 +35,11 @@ class Declarations(Field[dict[str, Declaration]]):
     def export(self, data: object, site: Site) -> dict[str, Declaration]:
         declared = {}
         for name, value, at in entries(data, site):
+            marks = at.mark, site.naming(data, name).mark
             try:
-                declared[name] = Declaration(*self.declare(value, at), at.mark)
+                declared[name] = Declaration(*self.declare(value, at), *marks)
             except Broken:
-                declared[name] = Declaration("", None, at.mark)
+                declared[name] = Declaration("", None, *marks)
         return declared
 
     def declare(self, data: object, site: Site) -> tuple[str, object]:
@@ -93,7 +95,7 @@ def bind_keys(keys: dict[str, Declaration], names: Names, prefix: str = "") -> d
     for name, declared in keys.items():
         if declared.type:
             bound[name] = names.frame.add_key(prefix + name, name, declared.type, declared.value)
-            names.bind_key(bound[name], writable=True)
+            names.bind_key(bound[name], declared=declared.name_mark)
         else:
-            names.bindings[name] = Binding(None)
+            names.bindings[name] = Binding(None, declared=declared.name_mark)
     return bound

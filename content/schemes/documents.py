@@ -82,7 +82,7 @@ class DocumentScheme(Scheme):
         self.export_fields(early=True)
         self.value_names = Names(self.site.names.frame, frozenset(self.roles), self.site.names)
         for name, value in self.early("values").items():
-            self.value_names.bindings[name] = Binding(value.as_constant())
+            self.value_names.bindings[name] = Binding(value.as_constant(), declared=value.name_mark)
             if is_in_sheet(value.mark):
                 self.site.owner.cells[name] = place_of(value.mark)
             if name in self.early("blackboard"):

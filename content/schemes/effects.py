@@ -6,6 +6,7 @@ from typing import Any
 
 from content.schemes.data_flow import bind_payload
 from content.schemes.fields import (
+    Amount,
     AppliedBuff,
     AwaitedEvent,
     BuffId,
@@ -35,7 +36,7 @@ _PULSE_HELP = "The first pulse comes after one interval. One that is due at the 
 class Damage(EffectScheme, type="damage", runtime=vitals.DamageEffect):
     """Damages the holder on each application."""
 
-    amount = Number("Before resistance.")
+    amount = Amount("Before resistance.")
     school = Word(SCHOOLS, "What resists it.", "physical")
 
 
@@ -56,7 +57,7 @@ class PeriodicDamage(EffectScheme, type="periodic_damage", runtime=vitals.Period
     """Damages the holder in pulses."""
 
     every_ms = Number(_PULSE_HELP, low=1)
-    amount = Number("For each pulse, read when it lands.")
+    amount = Amount("For each pulse, read when it lands.")
     school = Word(SCHOOLS, "What resists it.", "physical")
 
 
@@ -125,7 +126,7 @@ class Cue(EffectScheme, type="cue", runtime=modifiers.Cue):
 class EmpowerAttack(EffectScheme, type="empower_attack", runtime=attack.EmpowerAttack):
     """Changes the holder's next basic attack."""
 
-    bonus_damage = Number("Physical, with the victim as `target`. It never crits.", 0)
+    bonus_damage = Amount("Physical, with the victim as `target`. It never crits.", 0)
     on_hit = TreeField("Runs after the damage, with the victim as `target`.", "target").optional()
     replace = Flag("Whether the attack's own damage is left out.", False)
     consume = Flag("Whether the attack uses up one stack.", True)
@@ -193,8 +194,8 @@ class Intercept(Reaction, type="intercept", runtime=reactions.Intercept):
     of = Word(reactions.INTERCEPTABLE, "What it catches.", "damage")
     direction = Word(("in", "out"), "What the holder takes, or what it deals.", "in")
     test = Test(_TEST_HELP + " Its fields are those of `damaged`.").optional()
-    scale = Number("Multiplies the amount.", 1, low=0)
-    offset = Number("Is then added to it.", 0)
+    scale = Amount("Multiplies the amount.", 1, low=0)
+    offset = Amount("Is then added to it.", 0)
     cancel = Flag("Whether it is stopped altogether.", False)
     add = ListOf(AppliedBuff(), _ADD_HELP, [])
     tree = TreeField(_TREE_HELP, "target").optional()

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 from content.expressions import lookup, types
+from content.expressions.formula import formula_of
 from content.expressions.written import compile_written
 from content.problems import Broken, fold, shown, suggestion
 from content.reading.data import Map
@@ -32,11 +33,28 @@ class Raw(Field[object]):
         return data
 
 
+class Arguments(Raw):
+    """A mapping of names to expressions, whose types another field decides."""
+
+
 class Text(Field[str]):
     takes = "text"
 
     def export(self, data: object, site: Site) -> str:
         return types.plain_text(data, site)
+
+
+class Reference(Text):
+    """The name of something of that kind, which its scheme looks up."""
+
+    def __init__(self, refers: str, help: str = "") -> None:
+        super().__init__(help)
+        self.refers = refers
+
+    def export(self, data: object, site: Site) -> str:
+        name = super().export(data, site)
+        site.mention(self.refers, name)
+        return name
 
 
 class Flag(Field[bool]):
@@ -126,6 +144,14 @@ class Number(Ranged[Expr]):
         return expr
 
 
+class Amount(Number):
+    """A number that goes into damage, and whose working the debugger shows."""
+
+    def export(self, data: object, site: Site) -> Expr:
+        expr = super().export(data, site)
+        return formula_of(expr, data, site) if isinstance(data, str) else expr
+
+
 class Test(Expression):
     takes = "bool"
 
@@ -200,7 +226,7 @@ class MapOf(Field[dict[Any, T]], Generic[T]):
         for name, value, at in entries(data, site):
             try:
                 assert isinstance(data, Map)
-                key = self.key.export(name, site.at(name, data.key_marks[name]))
+                key = self.key.export(name, site.naming(data, name))
                 if key in exported:
                     site.refuse(f"{name!r} is given twice", data.key_marks[name])
                 exported[key] = self.value.export(value, at)
@@ -297,6 +323,7 @@ class EventName(Field[SignalKind]):
             site.excuse(name)
             known = site.catalog.event_names(site.owner.layer)
             site.refuse(f"event {name!r} is not declared under `events`{suggestion(name, known)}")
+        site.mention("event", name)
         return kind
 
 
@@ -338,7 +365,7 @@ class UnitKeyValues(Field[list[Assignment]]):
 
     def export(self, data: object, site: Site) -> list[Assignment]:
         return [
-            assignment(lookup.unit_key(name, at), value, at)
+            assignment(lookup.unit_key(name, site.naming(data, name)), value, at)
             for name, value, at in entries(data, site)
         ]
 
@@ -354,6 +381,6 @@ class PlainUnitKeyValues(Field[dict[str, object]]):
     def export(self, data: object, site: Site) -> dict[str, object]:
         values = {}
         for name, value, at in entries(data, site):
-            key = lookup.unit_key(name, at)
+            key = lookup.unit_key(name, site.naming(data, name))
             values[key.id] = types.plain_value(value, key.type_name, at)
         return values

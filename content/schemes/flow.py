@@ -14,6 +14,7 @@ from content.schemes.fields import (
     Number,
     Part,
     Raw,
+    Reference,
     Test,
     Text,
     Word,
@@ -91,7 +92,7 @@ class Condition(Flow, type="condition", runtime=conditions.Condition):
 class BlackboardCondition(Flow, type="blackboard_condition", runtime=conditions.Condition):
     """A `condition` on one key. A key that is not set passes only `is_not_set`."""
 
-    key = Text("The key.")
+    key = Reference("key", "The key.")
     op = Word((*operators.ORDERINGS, "is_set", "is_not_set"), "The test.", "==")
     value = Raw("What to compare with.").optional()
     stops = Word(conditions.STOPS, _STOPS_HELP, "none")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from content.expressions import lookup
 from content.names import Binding
-from content.problems import Broken
+from content.problems import Broken, Mark
 from content.reading.data import Map, text_of
 from content.schemes.declarations import Keys
-from content.schemes.documents import Description, DocumentScheme, RootTree
+from content.schemes.documents import DocumentScheme, RootTree
 from content.schemes.fields import (
     AppliedBuff,
     Flag,
@@ -18,10 +18,11 @@ from content.schemes.fields import (
     PlainNumber,
     PlainPoint,
     PlainUnitKeyValues,
-    Text,
+    Reference,
     UnitId,
 )
 from content.schemes.nodes import NODES, LevelActionScheme
+from content.schemes.scenery import LevelDescription, Paint
 from content.schemes.scheme import Field, Scheme
 from content.schemes.unit import Placed
 from content.site import Site
@@ -80,6 +81,7 @@ class LevelMap(Scheme):
     bounds = ListOf(PlainPoint(), "Two opposite corners.", [[-10000, -10000], [10000, 10000]])
     walls = ListOf(Outline(), "They stop walking and sight.", [])
     brush = ListOf(Outline(), "Who stands in one is seen only from within it.", [])
+    paint = ListOf(Part(Paint), "Roads, water and floors, for clients to draw in order.", [])
 
     def ground(self) -> Ground:
         if len(self.bounds) != 2:
@@ -132,7 +134,9 @@ class Shop(Scheme):
     label = "shop"
     items = MapOf(PlainNumber(low=0), "Their prices in gold.", AppliedBuff())
     slots = Integer("How many a unit may hold.", 6, low=0, high=100)
-    regions = MapOf(Text(), "Where each team's living may buy; by default anywhere.", TeamKey())
+    regions = MapOf(
+        Reference("region"), "Where each team's living may buy; by default anywhere.", TeamKey()
+    )
 
 
 class Stage(DocumentScheme):
@@ -146,21 +150,24 @@ class Stage(DocumentScheme):
     def declare(self) -> None:
         super().declare()
         self.level_keys: dict[str, LevelKey] = {}
+        self.key_marks: dict[str, Mark] = {}
         for name, declared in self.early("blackboard").items():
+            self.key_marks[name] = declared.name_mark
             if declared.type:
                 self.level_keys[name] = LevelKey(name, declared.type, declared.value)
             else:
-                self.value_names.bindings[name] = Binding(None)
+                self.value_names.bindings[name] = Binding(None, declared=declared.name_mark)
         units = self.written("units")
         if isinstance(units, Map):
             for name in units:
                 if name in self.level_keys:
                     self.site.error(f"{name!r} is both a unit and a key", units.key_marks[name])
                 self.level_keys[name] = LevelKey(name, "unit", None)
+                self.key_marks[name] = units.key_marks[name]
         elif units is not None:
             self.site.catalog.problems.note_unread(text_of(units))
         for key in self.level_keys.values():
-            self.value_names.bind_key(key, writable=True)
+            self.value_names.bind_key(key, declared=self.key_marks[key.name])
 
     def stage(self, level: LevelDefinition, is_passive: bool) -> None:
         """Add the keys, units and pools to `level`, whose seats are in place."""
@@ -196,7 +203,7 @@ class LevelDocument(Stage):
 
     kind = "level"
     label = "a level"
-    describe = Part(Description, "For clients.", {})
+    describe = Part(LevelDescription, "For clients.", {})
     map = Part(LevelMap, "The ground.", {})
     regions = MapOf(Part(RegionScheme), "Named areas.")
     routes = MapOf(ListOf(PlainPoint(), at_least=1), "Named lists of points.")
@@ -223,7 +230,8 @@ class LevelDocument(Stage):
             setattr(level, name, getattr(self, name))
         for name, value in self.progression.exported().items():
             setattr(level, name, value)
-        level.describe = self.describe.shown(self.id)
+        paint = [each.shown() for each in self.map.paint]
+        level.describe = {**self.describe.shown(self.id), "paint": paint}
         level.ground = self.map.ground()
         self._fill_seats(level)
         self._fill_shop(level)

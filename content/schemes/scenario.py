@@ -19,6 +19,7 @@ from content.schemes.fields import (
     PlainNumber,
     Position,
     Raw,
+    Reference,
     Text,
     Word,
     assignment,
@@ -69,7 +70,8 @@ class Writes(Field[TreeDefinition]):
         writes: list[Node] = []
         for name, value, at in entries(data, site.seeing(names)):
             try:
-                written = assignment(lookup.look_up_key(name, at, to_write=True), value, at)
+                key = lookup.look_up_key(name, site.seeing(names).naming(data, name), to_write=True)
+                written = assignment(key, value, at)
             except Broken:
                 continue
             writes.append(SetBlackboard(written.key, written.value))
@@ -92,20 +94,20 @@ class StepScheme(Scheme):
 
     label = "step"
     at_ms = PlainNumber("It becomes a tick as a duration does.", low=0, high=MAX_SCENARIO_MS)
-    unit = Text("Who is given the order.").optional()
+    unit = Reference("key", "Who is given the order.").optional()
     set = Writes("Keys to write.").optional()
     do = Deed("Runs once, with `unit` as `caster` and `holder`.").optional()
     cast = Word(SLOTS, "A skill to cast.").optional()
-    target = Text("For `cast`: a unit's name.").optional()
+    target = Reference("key", "For `cast`: a unit's name.").optional()
     toward = Raw("For `cast`: a point, or a unit's name.").optional()
     approach = Flag("For `cast`: whether to walk into range.", False)
     move = Position("A point to walk to.").optional()
-    attack = Text("The name of a unit to attack.").optional()
+    attack = Reference("key", "The name of a unit to attack.").optional()
     attack_move = Position("A point to fight towards.").optional()
     stop = Flag("Drops the unit's order.").optional()
     press = Text("A key to press.").optional()
     learn = Word(SLOTS, "A skill to spend a point on.").optional()
-    buy = Text("An item to buy.").optional()
+    buy = Reference("buff", "An item to buy.").optional()
     rejected = Word(REASONS, "The order must be refused, for this reason.").optional()
     expect = ListOf(Expect(), "Judged at the end of the tick.", [])
 
@@ -144,7 +146,11 @@ class StepScheme(Scheme):
     def _id_of(self, field: str, ids: dict[str, int]) -> int | None:
         name = getattr(self, field)
         site = self.site.at(field, self.mark_of(field))
-        return None if name is None else lookup.document("unit name", name, ids, site)
+        if name is None:
+            return None
+        binding = site.names.find(name)
+        site.mention("local", name, None if binding is None else binding.declared)
+        return lookup.document("unit name", name, ids, site)
 
     def _order(self, kind: str, unit: int, ids: dict[str, int], number: int) -> Command:
         target = self._id_of("target", ids) or self._id_of("attack", ids)
@@ -168,7 +174,7 @@ class ScenarioDocument(Stage):
     kind = "scenario"
     label = "a scenario"
     describe = Part(Description, "For people.", {})
-    level = Text("A level to run in; by default open ground.").optional()
+    level = Reference("level", "A level to run in; by default open ground.").optional()
     seed = Integer("For the match's random numbers.", 0)
     bots = Flag("Whether bots fill the level's seats.", False)
     tree = RootTree("Loops, from before the first tick's steps.").optional()
@@ -187,7 +193,7 @@ class ScenarioDocument(Stage):
         if host is not None:
             for name, key in host.level_keys.items():
                 if name not in self.value_names.bindings:
-                    self.value_names.bind_key(key, writable=True)
+                    self.value_names.bind_key(key, declared=host.key_marks[name])
         super().export_fields(early)
 
     def fill(self) -> None:

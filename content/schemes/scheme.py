@@ -143,6 +143,8 @@ class Scheme:
         return scheme
 
     def export_fields(self, early: bool = False) -> None:
+        if self.site.catalog.trace is not None and not early:
+            self.site.catalog.trace.enter(self)
         for folded, field in self.fields.items():
             if field.is_early != early:
                 continue

@@ -138,12 +138,14 @@ class SkillDocument(DocumentScheme):
                 message = f"the skill has no value {name!r}{suggestion(name, values)}"
                 self.site.error(message, variant.mark)
                 continue
+            declared = values[name].name_mark
+            self.site.at(name, variant.name_mark).mention("local", name, declared)
             usual, stolen = values[name].as_constant(), variant.as_constant()
             if usual is not None and stolen is not None:
                 if usual.type != stolen.type:
                     self.site.error(f"{name!r} has another type in `values`", variant.mark)
-                either = Choice(Stolen(), stolen.expr, usual.expr)
-                self.value_names.bindings[name] = Binding(Typed(either, usual.type))
+                either = Typed(Choice(Stolen(), stolen.expr, usual.expr), usual.type)
+                self.value_names.bindings[name] = Binding(either, declared=declared)
 
     def site_for(self, name: str, site: Site) -> Site:
         if name not in ("cast", "on_interrupted", "stolen"):

@@ -82,4 +82,4 @@ def _grids(layer: Layer, written: object, mark: Mark, problems: Problems) -> lis
         return []
     # A built-in pack's files are named without the folder that it is installed in.
     name = f"{layer.path.name}/{relative}" if layer.is_built_in else str(path)
-    return read_grids(path, name, problems)
+    return read_grids(path, name, problems, layer.unsaved.get(path))

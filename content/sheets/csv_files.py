@@ -30,7 +30,7 @@ def read_csv(data: bytes, name: str, problems: Problems) -> Grid:
     if text[:_SAMPLE_CHARACTERS].count("\0") * 10 > min(len(text), _SAMPLE_CHARACTERS):
         raise Unreadable(Mark(name), "this is a binary file, not CSV")
     declared = _DECLARATION.match(text)
-    separator = declared[1] if declared else _separator_of(text[:_SAMPLE_CHARACTERS])
+    separator = separator_of(text)
     text = text[declared.end() :] if declared else text
     too_wide = Unreadable(Mark(name), f"the sheet spans more than the limit of {MAX_AREA:,} cells")
     if text.count(separator) + text.count("\n") > MAX_AREA:
@@ -67,7 +67,11 @@ def _cell(text: str) -> Cell:
     return text or None
 
 
-def _separator_of(sample: str) -> str:
+def separator_of(text: str) -> str:
+    if declared := _DECLARATION.match(text):
+        return declared[1]
+    sample = text[:_SAMPLE_CHARACTERS]
+
     def fit(separator: str) -> tuple[bool, int]:
         rows: list[list[str]] = []
         with suppress(csv.Error):
@@ -82,13 +86,13 @@ def _separator_of(sample: str) -> str:
 def write_csv(rows: Sequence[Sequence[object]]) -> bytes:
     width = max(map(len, rows))
     out = io.StringIO()
-    csv.writer(out).writerows([*map(_written, row), *[""] * (width - len(row))] for row in rows)
+    csv.writer(out).writerows([*map(written_cell, row), *[""] * (width - len(row))] for row in rows)
     text = out.getvalue()
     # Without a BOM, Excel reads the file in its own code page.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _written(value: object) -> str:
+def written_cell(value: object) -> str:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA_LIKE.match(value) else value
     return str(value).upper() if isinstance(value, bool) else repr(value)

@@ -8,7 +8,7 @@ from content.problems import Mark, Problems
 from content.reading.data import Unreadable
 from content.reading.text import decode
 
-_CODE_PAGES = ["gb18030", "cp932", "cp949", "cp950", "cp1251", "cp1252"]
+CODE_PAGES = ["gb18030", "cp932", "cp949", "cp950", "cp1251", "cp1252"]
 _SAMPLE_BYTES = 64 * 1024
 _WITHIN_WORD = re.compile(rb"(?<=[A-Za-z])[\x80-\xff]{2}(?=[a-z])")
 _DOUBLE_BYTES = re.compile(rb"(?:[\x81-\xfe][\x40-\xfe])+")
@@ -47,7 +47,7 @@ def _guess(data: bytes) -> str | None:
     """Sheets hold too few words for statistics alone, so GBK wins unless another is plain."""
     from charset_normalizer import from_bytes
 
-    possible = [each for each in _CODE_PAGES if _decodes(data, each) is not None]
+    possible = [each for each in CODE_PAGES if _decodes(data, each) is not None]
     fields = re.split(rb"[,;\t\r\n]+", data[:_SAMPLE_BYTES])
     words = [each for each in fields if not each.isascii()]
     sample = b" ".join(words)

@@ -27,7 +27,10 @@ def export_values(pack: str | os.PathLike[str], file: Path) -> tuple[bytes, int]
     suffix = file.suffix.lower()
     if suffix not in (".xlsx", ".csv"):
         raise _refusal(Mark(str(file)), "the file's name must end in .xlsx or .csv")
-    layers = load(pack).layers
+    return sheet_of(load(pack).layers, suffix)
+
+
+def sheet_of(layers: list[Layer], suffix: str) -> tuple[bytes, int]:
     values = values_of(layers)
     rows = rows_of(values)
     if suffix == ".csv":
@@ -59,7 +62,7 @@ def plan_import(files: PackFiles, sheet: Path) -> Import:
         grids = read_grids(sheet, str(sheet), problems)
         if all(layer.is_whole for layer in layers):
             for row in read_rows(grids, values_of(layers), problems):
-                if _is_to_write(row, own, sheet, problems):
+                if is_to_write(row, own, sheet, problems):
                     rows.append(row)
                     put_value(row.value.document.data, row.value.path, row.data, row.mark)
         return layers
@@ -86,7 +89,7 @@ def plan_import(files: PackFiles, sheet: Path) -> Import:
     return plan
 
 
-def _is_to_write(row: Row, own: Layer, sheet: Path, problems: Problems) -> bool:
+def is_to_write(row: Row, own: Layer, sheet: Path, problems: Problems) -> bool:
     value = row.value
     is_bound = is_in_sheet(value.mark)
     if row.data is value.data:

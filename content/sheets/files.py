@@ -15,10 +15,14 @@ _ZIP = b"PK\3\4"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read_grids(path: Path, name: str, problems: Problems) -> list[Grid]:
-    """Nothing if the file cannot be read, which is then among the problems."""
+def read_grids(path: Path, name: str, problems: Problems, data: bytes | None = None) -> list[Grid]:
+    """Nothing if the file cannot be read, which is then among the problems.
+
+    `data` stands in for the file's content.
+    """
     try:
-        grids = _read(read_bytes(path, name), path.suffix.lower(), name, problems)
+        data = read_bytes(path, name) if data is None else data
+        grids = _read(data, path.suffix.lower(), name, problems)
         grids = [grid for grid in grids if any(map(grid.filled, range(len(grid.rows))))]
         if not grids:
             raise Unreadable(Mark(name), "the sheet is empty")

@@ -38,6 +38,7 @@ class Surveyed:
     archive: io.BytesIO
     # By worksheet title, then by row and column.
     unusable: dict[str, dict[tuple[int, int], Unusable]]
+    parts: dict[str, str]  # each worksheet's name in the archive, in lower case, by its title
 
 
 @dataclass
@@ -204,7 +205,8 @@ def survey(data: bytes) -> Surveyed:
         stale = dict.fromkeys(part.zero_formulas if seen.is_uncalculated else (), _UNCALCULATED)
         unusable[title] = part.unusable | stale
     archive.seek(0)
-    return Surveyed(archive, unusable)
+    names = {title: seen.targets.get(id, "") for id, title in seen.titles.items()}
+    return Surveyed(archive, unusable, names)
 
 
 def _is_needed(name: str) -> bool:

@@ -6,7 +6,6 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -16,6 +15,7 @@ from functools import cache
 from content import ContentError, load_pack
 from ops.balance.play import Outcome, play
 from ops.balance.tally import Tally
+from ops.children import follow_parent
 from sim import Pack
 
 
@@ -42,7 +42,7 @@ def play_many(
     others = set(multiprocessing.active_children())
     # Spawned, since a fork would copy the locks of the thread that draws the progress bar.
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(jobs, len(seeds)), context, _follow_parent) as pool:
+    with ProcessPoolExecutor(min(jobs, len(seeds)), context, follow_parent) as pool:
         try:
             with _interrupts_held():
                 futures = [pool.submit(_play, pack, level, seed, ticks) for seed in seeds]
@@ -72,19 +72,6 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and don't outlive it even if it is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    if parent is not None:
-        parent.join()
-        os._exit(1)
 
 
 @cache

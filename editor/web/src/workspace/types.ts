@@ -184,7 +184,7 @@ export interface BoundValue {
   cell: string;
 }
 
-/** A document with unsaved changes whose file has changed too, in a way that does not merge. */
+/** A document with unsaved changes that has changed on disk too. */
 export interface Conflict {
   key: DocKey;
   kind: Kind;
@@ -193,7 +193,7 @@ export interface Conflict {
   /** Null where that side has deleted it. */
   mine: JsonObject | null;
   theirs: JsonObject | null;
-  /** Where the two clash. Changes elsewhere are merged, whichever side is taken. */
+  /** Where the two clash, if anywhere. Changes elsewhere are merged, whichever side is taken. */
   paths: Path[];
 }
 

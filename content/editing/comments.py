@@ -1,0 +1,144 @@
+"""Taking the comments off the mappings that move, and putting them back where those have gone."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from content.editing.heirs import Path, Place, places_in, staying
+from content.editing.layout import Splice
+from content.editing.syntax import Syntax
+from content.problems import Mark
+from content.reading.data import Map
+
+_COMMENT = re.compile(r"[ \t]*#[^\n]*")
+
+
+class Carried(NamedTuple):
+    path: Path  # of what it is about, in the new data
+    text: str  # with the spaces before it
+    is_trailing: bool
+
+
+def _scalars(syntax: Syntax) -> list[tuple[int, int]]:
+    """The stretches in which a # is text. A block scalar's first line is not one."""
+    return [
+        (syntax.line_end(node.body) if node.style in ("|", ">") else node.body, node.end)
+        for root in syntax.roots
+        for node in root.walk()
+        if node.kind == "scalar" and node.body < node.end
+    ]
+
+
+def _comments(syntax: Syntax) -> Iterator[re.Match[str]]:
+    start = 0
+    for gap_end, end in [*_scalars(syntax), (len(syntax.text), 0)]:
+        yield from _COMMENT.finditer(syntax.text, start, gap_end)
+        start = end
+
+
+def _maps(data: object, path: Path = ()) -> Iterator[tuple[Map, Path]]:
+    if isinstance(data, Map):
+        yield data, path
+    if isinstance(data, dict | list):
+        for step, part in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from _maps(part, (*path, step))
+
+
+def _settled(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """The old paths of the mappings that are changed where they stand."""
+    if isinstance(old, Map) and isinstance(new, Map) and old.mark == new.mark:
+        yield path
+        for key in old.keys() & new.keys():
+            yield from _settled(old[key], new[key], (*path, key))
+    elif isinstance(old, list) and isinstance(new, list):
+        for index, source in staying(old, new, are_roots=not path).items():
+            yield from _settled(old[source], new[index], (*path, source))
+
+
+class _Lifter:
+    def __init__(self, syntax: Syntax, old: list[object], new: list[object]) -> None:
+        self.syntax = syntax
+        self.by_path = {place.path: place for place in places_in(syntax, old)}
+        self.places = [place for place in self.by_path.values() if len(place.path) > 1]
+        self.starts = [place.element.start for place in self.places]
+        self.settled = set(_settled(old, new))
+        self.new_paths: dict[Mark, Path] = {}
+        for mapping, path in _maps(new):
+            self.new_paths.setdefault(mapping.mark, path)
+
+    def subject(self, at: int, is_trailing: bool) -> Place | None:
+        """A comment is about what starts on its line, or on the next one if it stands alone."""
+        index = bisect_left(self.starts, self.syntax.line_start(at) if is_trailing else at)
+        if is_trailing and (index == len(self.starts) or self.starts[index] > at):
+            index -= 1
+        if not 0 <= index < len(self.starts):
+            return None
+        place = self.places[index]
+        is_in_its_document = bisect_right(self.syntax.starts, at) == place.path[0] + 1  # type: ignore[operator]
+        return place if is_in_its_document else None
+
+    def owner(self, place: Place) -> Place | None:
+        """The mapping that it goes with. An entry is its holder's, unless it is a child node."""
+        above = (self.by_path[place.path[:depth]] for depth in range(len(place.path) - 1, 0, -1))
+        holder = next((each for each in above if each.node.kind == "map"), None)
+        if place.node.kind != "map":
+            return holder
+        is_child = holder is not None and all(
+            each.data.spelling("type") for each in (place, holder)
+        )
+        return place if is_child or isinstance(place.path[-1], int) else holder
+
+    def lift(self) -> tuple[list[Splice], list[Carried]]:
+        syntax = self.syntax
+        splices, carried = [], []
+        for found in _comments(syntax):
+            is_trailing = not syntax.starts_line(found.start())
+            place = self.subject(found.start(), is_trailing)
+            owner = place and self.owner(place)
+            if place is None or owner is None:
+                continue
+            path = self.new_paths.get(owner.data.mark)
+            # What is put before a first item would come between that and its comment.
+            is_overtaken = place is owner and place.path[-1] == 0 and path and path[-1] != 0
+            if owner.path in self.settled and not (is_overtaken and not is_trailing):
+                continue
+            if path is not None:
+                path += place.path[len(owner.path) :]
+            else:  # a wrapper leaves its comments to what it held
+                heirs = (self.new_paths.get(each.mark) for each, _ in _maps(owner.data))
+                path = next(filter(None, heirs), None)
+            splices.append(Splice(found.start(), found.end() + (not is_trailing), ""))
+            if path is not None:
+                carried.append(Carried(path, found[0], is_trailing))
+        return splices, carried
+
+
+def lift_comments(
+    syntax: Syntax, old: list[object], new: list[object]
+) -> tuple[list[Splice], list[Carried]]:
+    """The splices that take them out. Those of a mapping that is deleted go with it."""
+    return _Lifter(syntax, old, new).lift()
+
+
+def put_comments(syntax: Syntax, roots: list[object], carried: list[Carried]) -> list[Splice]:
+    starts = {place.path: place.element.start for place in places_in(syntax, roots)}
+    scalars = [(a, b) for a, b in _scalars(syntax) if "\n" in syntax.text[a:b]]
+    taken = {found.end() for found in _comments(syntax)}
+    splices = []
+    for path, text, is_trailing in carried:
+        while path not in starts:
+            path, is_trailing = path[:-1], False
+        at = syntax.line_end(starts[path])
+        if is_trailing and at not in taken and not any(a < at < b for a, b in scalars):
+            taken.add(at)
+            splices.append(Splice(at, at, text))
+            continue
+        at = syntax.line_start(starts[path])
+        while inside := [a for a, b in scalars if a < at < b]:
+            at = syntax.line_start(inside[0])
+        indent = syntax.indentation(syntax.line_end(at))
+        splices.append(Splice(at, at, f"{indent}{text.lstrip()}\n"))
+    return sorted(splices, key=lambda splice: splice.start)

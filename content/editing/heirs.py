@@ -1,0 +1,175 @@
+"""Splicing for data that tells where each of its mappings was before.
+
+A `Map` in the new data continues the old mapping that has its mark, wherever it stands now. A plain
+dict is new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from content.editing import rendering
+from content.editing.layout import Element, elements_of
+from content.editing.pairing import pair_items
+from content.editing.rendering import WIDTH, BlockWriter, same
+from content.editing.splicing import Splicer
+from content.editing.syntax import Node, Syntax
+from content.problems import ContentError, Mark
+from content.reading.data import Map, parts_of
+
+Path = tuple[str | int, ...]  # from the index of a YAML document down
+
+
+class Place(NamedTuple):
+    path: Path
+    element: Element
+    data: Any
+
+    @property
+    def node(self) -> Node:
+        return self.element.nodes[-1]
+
+
+def places_in(syntax: Syntax, roots: list[object]) -> Iterator[Place]:
+    """Every document, entry and item, in the order of the text."""
+
+    def walk(place: Place) -> Iterator[Place]:
+        yield place
+        node, data = place.node, place.data
+        if node.children:
+            elements = elements_of(node, syntax)
+            if node.kind == "map":
+                # A `Map` holds its own keys first, and then those that it merged.
+                elements = [e for e in elements if syntax.text[e.start : e.nodes[0].end] != "<<"]
+            steps = data if node.kind == "map" else range(len(data))
+            for step, element in zip(steps, elements, strict=False):
+                yield from walk(Place((*place.path, step), element, data[step]))
+
+    for index, (node, data) in enumerate(zip(syntax.roots, roots, strict=True)):
+        yield from walk(Place((index,), Element(node.start, node.end, [node]), data))
+
+
+def staying(
+    old: Sequence[object], new: Sequence[object], are_roots: bool = False
+) -> dict[int, int]:
+    """The old index of each item that keeps its turn among the others, by its new index."""
+
+    def identity(item: object) -> object:
+        if isinstance(item, dict) or (are_roots and isinstance(item, list)):
+            return getattr(item, "mark", id(item))
+        return rendering.fingerprint(item)
+
+    matcher = SequenceMatcher(None, [*map(identity, old)], [*map(identity, new)], False)
+    blocks = matcher.get_matching_blocks()
+    return {second + n: first + n for first, second, size in blocks for n in range(size)}
+
+
+def _maps_in(data: object) -> int:
+    return sum(isinstance(part, dict) for part in parts_of(data))
+
+
+class _KeepingWriter(BlockWriter):
+    """What has moved is written as it was."""
+
+    def __init__(self, usual: BlockWriter, syntax: Syntax, origins: dict[Mark, Place]) -> None:
+        super().__init__(usual.step, usual.uses_flow_maps)
+        self._syntax = syntax
+        self._origins = origins
+
+    def _origin(self, value: object) -> Place | None:
+        return self._origins.get(value.mark) if isinstance(value, Map) and value else None
+
+    def _text(self, start: int, end: int, nodes: list[Node], column: int) -> str | None:
+        if any(part.anchor for node in nodes for part in node.walk()):
+            return None
+        first, *lines = self._syntax.text[start:end].split("\n")
+        was = self._syntax.column(start)
+        if any(line[:was].strip() for line in lines):
+            return None
+        return "\n".join([first, *(line[was:] and " " * column + line[was:] for line in lines)])
+
+    def inline(self, value: object, column: int) -> str | None:
+        origin = self._origin(value)
+        if origin is None:
+            return super().inline(value, column)
+        node = origin.node
+        if not node.style:
+            return None
+        text = self._text(node.start, node.end, [node], 0) if same(origin.data, value) else None
+        if text is not None and "\n" not in text:
+            return text
+        text = rendering.flow(value)
+        return text if column + len(text) <= WIDTH else None
+
+    def block(self, value: object, column: int) -> str:
+        origin = self._origin(value)
+        if origin is None or origin.node.style or len(origin.node.keys) != len(origin.data):
+            return super().block(value, column)
+        assert isinstance(value, dict)
+        elements = dict(zip(origin.data, elements_of(origin.node, self._syntax), strict=True))
+        has_merge = any(self._syntax.text.startswith("<<", e.start) for e in elements.values())
+        lines = []
+        for key, item in value.items():
+            text = None
+            if key in elements and not has_merge and same(origin.data[key], item):
+                element = elements[key]
+                text = self._text(element.start, element.end, element.nodes, column)
+            lines.append(text or self.entry(key, item, column))
+        return ("\n" + " " * column).join(lines)
+
+
+class HeirSplicer(Splicer):
+    """Where an alias and its anchor are to differ, it writes the alias out."""
+
+    def __init__(self, syntax: Syntax, name: str, old: list[object]) -> None:
+        super().__init__(syntax, name)
+        origins = {p.data.mark: p for p in places_in(syntax, old) if p.node.kind == "map"}
+        self.writer = _KeepingWriter(self.writer, syntax, origins)
+
+    def _pair(
+        self, old: Sequence[object], new: Sequence[object], are_roots: bool = False
+    ) -> tuple[list[int | None], dict[int, int]]:
+        if not are_roots and not any(isinstance(each, dict) for each in (*old, *new)):
+            return pair_items(old, new)
+        stays = staying(old, new, are_roots)
+        sources = [stays.get(index) for index in range(len(new))]
+        # What comes where something went takes over its line.
+        last = -1
+        for index, source in enumerate([] if are_roots else sources):
+            if source is None and last + 1 < len(old) and last + 1 not in stays.values():
+                source = sources[index] = last + 1
+            last = last if source is None else source
+        return sources, {}
+
+    def change(self, node: Node, old: Any, new: Any, parent: Node | None, key: Node | None) -> None:
+        if node.target is not None:
+            if node.target not in self.anchored or not same(self.anchored[node.target], new):
+                self._replace(node, new, parent, key)
+        elif self._is_written_anew(node, old, new, parent):
+            self._replace(node, new, parent, key)
+        else:
+            super().change(node, old, new, parent, key)
+
+    def _is_written_anew(self, node: Node, old: Any, new: Any, parent: Node | None) -> bool:
+        if not node.children or parent is None or same(old, new):
+            return False
+        if isinstance(old, Map) and isinstance(new, dict) and getattr(new, "mark", 0) != old.mark:
+            return True
+        # One line that has gained mappings is spread out, once it would be too long.
+        return (
+            bool(node.style)
+            and not parent.style
+            and "\n" not in self.text[node.start : node.end]
+            and _maps_in(new) > _maps_in(old)
+            and self.syntax.column(node.start) + len(rendering.flow(new)) > WIDTH
+        )
+
+    def _change_map(
+        self, node: Node, old: Any, new: Any, parent: Node | None, own_key: Node | None
+    ) -> None:
+        try:
+            super()._change_map(node, old, new, parent, own_key)
+        except ContentError:  # its `<<` brings what it is no longer to have
+            self._replace(node, new, parent, own_key)

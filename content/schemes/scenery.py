@@ -1,0 +1,44 @@
+"""What a level tells its clients, and the game never reads."""
+
+from __future__ import annotations
+
+from content.schemes.documents import Description
+from content.schemes.fields import ListOf, Part, PlainNumber, PlainPoint, Text, Word
+from content.schemes.scheme import Scheme
+
+
+class Paint(Scheme):
+    """A look for part of the ground. It changes nothing in the game."""
+
+    label = "paint"
+    look = Word(("road", "water", "stone"), "What it looks like.", "road")
+    points = ListOf(PlainPoint(), "A polygon, or with `width` a line.", at_least=2)
+    width = PlainNumber("Of the line.", 0, low=0)
+
+    def shown(self) -> dict[str, object]:
+        if self.width == 0 and len(self.points) < 3:
+            self.site.refuse("two points need a `width`", self.mark_of("points"))
+        points = [[point.x, point.y] for point in self.points]
+        return {"look": self.look, "points": points, "width": self.width}
+
+
+class OfferedKey(Scheme):
+    """A key that players may `press` at any time."""
+
+    label = "offered key"
+    key = Text("As trees hear it, in `pressed`.")
+    name = Text("What its button says; by default the key.", "")
+    hotkey = Text("The keyboard's key that a client should give it.", "")
+
+    def shown(self) -> dict[str, object]:
+        return {"key": self.key, "name": self.name or self.key, "hotkey": self.hotkey}
+
+
+class LevelDescription(Description):
+    """What clients and editors show of a level."""
+
+    label = "level description"
+    keys = ListOf(Part(OfferedKey), "Keys for which clients show a button.", [])
+
+    def shown(self, id: str) -> dict[str, object]:
+        return {**super().shown(id), "keys": [each.shown() for each in self.keys]}

@@ -1,0 +1,53 @@
+"""What a compilation met on its way, for an editor: what each name meant, and what was in scope."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from content.names import Binding, Names
+from content.problems import Mark
+
+if TYPE_CHECKING:
+    from content.schemes.scheme import Scheme
+
+Span = tuple[int, int]  # in the UTF-8 bytes of an expression, as it is put on one line
+
+
+class Mention(NamedTuple):
+    """One use of a name."""
+
+    mark: Mark
+    span: Span | None  # None if the name is all that stands there
+    # A kind of document, "event", "unit key", "level key", "region" or "route"; or "local" for
+    # a value, a key or a unit's name that is in scope.
+    kind: str
+    name: str
+    declared: Mark | None  # of a local name, unless a node brings it in
+
+
+class Scope(NamedTuple):
+    scheme: Scheme
+    bindings: dict[str, Binding]  # a copy, since a later `wait_event` adds to them
+
+
+@dataclass
+class Trace:
+    mentions: set[Mention] = field(default_factory=set)
+    scopes: dict[Mark, Scope] = field(default_factory=dict)  # by the mark of each mapping
+
+    def enter(self, scheme: Scheme) -> None:
+        """The first time counts: a `tree` document is compiled alone before it is expanded."""
+        if scheme.data.mark not in self.scopes:
+            self.scopes[scheme.data.mark] = Scope(scheme, bindings_of(scheme.site.names))
+
+
+def bindings_of(names: Names, up_to: Names | None = None) -> dict[str, Binding]:
+    """The innermost first."""
+    found: dict[str, Binding] = {}
+    level: Names | None = names
+    while level is not None and level is not up_to:
+        for name, binding in level.bindings.items():
+            found.setdefault(name, binding)
+        level = level.outer
+    return found

@@ -1,0 +1,1 @@
+"""The editing API of `tickwood edit`: a pack as JSON documents, checked, changed and saved."""

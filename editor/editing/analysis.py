@@ -1,0 +1,195 @@
+"""The drafts, compiled, with every mark leading back to a place in a document."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path as FilePath
+from typing import Any, NamedTuple
+
+from content.catalog import Catalog
+from content.compiler import compile_layers
+from content.loader import collector_paused
+from content.plugins import load_schemes
+from content.problems import Broken, ContentError, Mark, Problem, Problems, fold
+from content.reading.data import Map
+from content.schemes.documents import ALL_ROLES, RootTree
+from content.schemes.nodes import NODES
+from content.sheets.binding import bind_sheets
+from content.sheets.grid import is_in_sheet, place_of
+from content.sheets.repository import values_of
+from content.sources import DEFAULT_PACK, Layer
+from content.trace import Trace
+from editor.editing.drafts import Drafts, Path, Refusal
+from editor.editing.sheet_rows import renamed_sheets
+from editor.editing.shelf import Shelf, Stored
+from editor.editing.spelling import as_read
+
+Json = dict[str, Any]
+
+_FIRST_SERIAL = 1 << 30  # no real column is as far out
+
+
+class Spot(NamedTuple):
+    address: str | None
+    path: Path
+    is_key: bool  # whether it is the key of the entry at `path`, and not its value
+
+
+def with_drafts(shelf: Shelf, drafts: Drafts) -> list[Stored]:
+    """The pack's own documents."""
+    changed = {draft.address: draft for draft in drafts.documents}
+    documents = []
+    for stored in shelf.documents():
+        draft = changed.pop(stored.address or "", None)
+        if draft is None:
+            documents.append(stored)
+        elif draft.data is not None:
+            documents.append(_drafted(stored.address, stored.file, stored.line, draft.data))
+    for draft in changed.values():
+        if draft.address.startswith("^"):
+            raise Refusal("an inherited document cannot be changed: override it first")
+        if draft.data is not None:
+            documents.append(_drafted(draft.address, draft.file, 1, draft.data))
+    return documents
+
+
+def _drafted(address: str | None, file: str, line: int, data: Json) -> Stored:
+    return Stored(address, fold(str(data.get("kind"))), str(data.get("id")), file, line, data)
+
+
+def reach_faults(shelf: Shelf, manifest: Json) -> Iterator[tuple[str, str]]:
+    """The fields by which a manifest would make the editor read outside the pack, and why."""
+    on_disk = next((each.data for each in shelf.documents() if each.kind == "pack"), {})
+    for key, value in manifest.items():
+        if value is None or value == on_disk.get(key):
+            continue
+        if fold(key) == "extends" and value != DEFAULT_PACK:
+            yield key, f"the editor sets `extends` only to `{DEFAULT_PACK}`: write another by hand"
+        if fold(key) in ("sheets", "tables") and shelf.is_one_file and value:
+            yield key, f"the editor binds `{key}` only in a pack that is a folder"
+
+
+class Analysis:
+    def __init__(self, shelf: Shelf, drafts: Drafts) -> None:
+        self.shelf = shelf
+        self.drafts = drafts
+        self.spots: dict[Mark, Spot] = {}
+        self.documents: dict[str, Stored] = {}  # by address
+        self.roots: dict[str, Map] = {}
+        self.trace = Trace()
+        self.layers: list[Layer] = []
+        self.catalog: Catalog | None = None  # None if there were too many faults to go on
+        problems = copy.deepcopy(shelf.problems)
+        try:
+            with collector_paused():
+                self._compile(problems)
+            self.problems = problems.in_order()
+        except ContentError as error:
+            self.problems = error.problems
+
+    def _compile(self, problems: Problems) -> None:
+        shelf = self.shelf
+        for failure in load_schemes():
+            problems.error(Mark(shelf.path.name), failure)
+        for file in shelf.files.values():
+            problems.take(file.problems)
+        own = Layer(shelf.path.stem, path=shelf.path, is_whole=not problems.has_errors())
+        for stored in with_drafts(shelf, self.drafts):
+            self._add(stored, own, problems, is_own=True)
+        shelf.settle(own, problems)
+        below = shelf.below(None if own.extends is None else own.extends[0])
+        problems.take(below.problems)
+        for shell, documents in below.layers:
+            self.layers.append(replace(shell, documents=[], tables=dict(shell.tables), files=[]))
+            for stored in documents:
+                self._add(stored, self.layers[-1], problems)
+        self.layers.append(own)
+        own.unsaved = {
+            change.path: change.new or b"" for change in renamed_sheets(shelf, self.drafts.rows)
+        }
+        bind_sheets(self.layers, problems)
+        self.catalog = compile_layers(self.layers, problems, self.trace)
+        self._trace_loose_nodes(self.catalog)
+
+    def _add(self, stored: Stored, layer: Layer, problems: Problems, is_own: bool = False) -> None:
+        root = as_read(stored.data, partial(self._mark, stored))
+        assert isinstance(root, Map)
+        if is_own and any(fold(str(root[k])) == "pack" for k in root if fold(k) == "kind"):
+            for key, reason in reach_faults(self.shelf, stored.data):
+                problems.error(root.marks[key], reason)
+                problems.note_unread(None)
+                del root[key]
+        layer.add(root, root.mark, problems)
+        if stored.address is not None:
+            self.documents[stored.address] = stored
+            self.roots[stored.address] = root
+
+    def _mark(self, stored: Stored, path: Path, is_key: bool) -> Mark:
+        mark = Mark(stored.file, stored.line, _FIRST_SERIAL + len(self.spots))
+        self.spots[mark] = Spot(stored.address, path, is_key)
+        return mark
+
+    def _trace_loose_nodes(self, catalog: Catalog) -> None:
+        """Those that the canvas keeps under `editor` have no faults, but follow a rename."""
+        for document in catalog.documents.values():
+            for node in _nodes_in(document.data.field("editor")):
+                catalog.problems = Problems()
+                with suppress(ContentError, Broken):
+                    RootTree("", *ALL_ROLES).export(node, document.site.at("editor", node.mark))
+
+    def compiled(self) -> Catalog:
+        if self.catalog is None:
+            raise Refusal(f"the pack cannot be compiled: {self.problems[-1].message}")
+        return self.catalog
+
+    def stored(self, address: str) -> Stored:
+        if address not in self.documents:
+            raise Refusal("there is no such document", "unknown_document", 404)
+        return self.documents[address]
+
+    def spot_of(self, problem: Problem) -> Spot | None:
+        return self.spots.get(Mark(problem.file, problem.line, problem.column))
+
+    def name_of(self, file: str) -> str:
+        path = FilePath(file)
+        is_inside = path.is_relative_to(self.shelf.folder)
+        return path.relative_to(self.shelf.folder).as_posix() if is_inside else file
+
+    def shown(self, problem: Problem) -> Json:
+        spot = self.spot_of(problem)
+        address = None if spot is None else spot.address
+        return {
+            "severity": problem.severity,
+            "message": problem.message.replace(f"{self.shelf.folder}/", ""),
+            "address": address,
+            "path": [] if spot is None or address is None else spot.path,
+            "file": self.name_of(problem.file),
+            "line": problem.line if address is None else None,
+        }
+
+    def report(self) -> Json:
+        bound = [value for value in values_of(self.layers) if is_in_sheet(value.mark)]
+        return {
+            "problems": [self.shown(each) for each in self.problems],
+            "bound": [
+                {
+                    "id": value.path[1] if value.path[0] == "buffs" else value.document.id,
+                    "name": value.key,
+                    "value": value.data,
+                    "cell": place_of(value.mark._replace(file=self.name_of(value.mark.file))),
+                }
+                for value in bound
+            ],
+        }
+
+
+def _nodes_in(data: object) -> Iterator[Map]:
+    if isinstance(data, Map) and fold(str(data.field("type"))) in NODES:
+        yield data
+    elif isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from _nodes_in(part)

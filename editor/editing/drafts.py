@@ -1,0 +1,117 @@
+"""What the pages send: their unsaved work, and their questions about it."""
+
+from __future__ import annotations
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from content.reading.limits import MAX_NESTING, MAX_NODES, TOO_DEEP
+from editor.editing.spelling import exact
+from net.http.bodies import Body
+from sim.core.limits import MAX_COORDINATE, MAX_UNITS
+
+Path = tuple[str | int, ...]
+
+
+class Refusal(Exception):
+    """Its message is for the designer."""
+
+    def __init__(self, message: str, code: str = "refused", status: int = 422) -> None:
+        super().__init__(message, code, status)
+        self.message, self.code, self.status = message, code, status
+
+
+def _within_limits(data: dict[str, Any]) -> dict[str, Any]:
+    """Those of a file, so that what is checked can also be saved."""
+    nodes = 0
+
+    def checked(value: Any, depth: int) -> Any:
+        nonlocal nodes
+        nodes += 1
+        if nodes > MAX_NODES:
+            raise ValueError(f"the document has more than {MAX_NODES:,} nodes")
+        if isinstance(value, dict | list) and depth >= MAX_NESTING:
+            raise ValueError(TOO_DEEP)
+        if isinstance(value, dict):
+            return {key: checked(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list):
+            return [checked(item, depth + 1) for item in value]
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            if abs(value) > 1e308 or math.isnan(value):
+                raise ValueError("a number must be finite")
+            return exact(value)
+        return value
+
+    result: dict[str, Any] = checked(data, 0)
+    return result
+
+
+class Draft(Body):
+    # That of the document on disk which it stands for. For a new one, any other.
+    address: str
+    file: str = ""  # for a new one
+    data: Annotated[dict[str, Any], AfterValidator(_within_limits)] | None  # None deletes it
+
+
+class RowRename(Body):
+    """The `id` and `key` of a row in the bound sheets."""
+
+    old: tuple[str, str]
+    new: tuple[str, str]
+
+
+class Drafts(Body):
+    version: str  # of the pack that they were made from
+    documents: list[Draft] = Field(default=[])
+    rows: list[RowRename] = Field(default=[])
+
+
+class Question(Body):
+    drafts: Drafts
+
+
+class AboutPlace(Question):
+    address: str
+    path: Path
+
+
+class ForChoices(AboutPlace):
+    field: str
+
+
+class ForRename(AboutPlace):
+    name: str
+
+
+class ForBundle(Question):
+    target: Literal["server", "client"]
+
+
+class ForSheet(Question):
+    format: Literal["xlsx", "csv"]
+
+
+class ForPreview(Question):
+    name: str = Field(max_length=255)
+    base64: str
+
+
+class ForMap(Question):
+    level: str
+
+
+_Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+
+
+class ForFormation(Question):
+    level: str | None
+    points: list[Any] = Field(max_length=MAX_UNITS)
+    count: int = Field(ge=0, le=MAX_UNITS)
+    to: tuple[_Coordinate, _Coordinate]
+    facing_deg: _Coordinate
+
+
+class ForTrial(Question):
+    skill: str

@@ -1,0 +1,54 @@
+"""The pages' unsaved work, kept outside the pack, for every tab and for the next start."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from editor.editing.drafts import Refusal
+
+
+class KeptDrafts:
+    """What they hold is the pages' own business, as long as it is JSON."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._lock = asyncio.Lock()
+        try:
+            text = file.read_bytes()
+            json.loads(text)
+        except (OSError, ValueError, RecursionError):
+            text = b"null"
+        self._take(text)
+
+    def _take(self, text: bytes) -> None:
+        self._text = text
+        self.revision = hashlib.sha256(text).hexdigest()[:32]
+
+    def answer(self) -> bytes:
+        return b'{"revision": "%s", "kept": %s}' % (self.revision.encode(), self._text)
+
+    async def replace(self, text: bytes, revision: str) -> None:
+        async with self._lock:
+            if revision != self.revision:
+                raise Refusal("another tab has changed the drafts", "drafts_changed", 409)
+            await asyncio.to_thread(self._write, text)
+            self._take(text)
+
+    def _write(self, text: bytes) -> None:
+        partial = self._file.with_suffix(".partial")
+        try:
+            json.loads(text.decode())
+            with partial.open("wb") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(self._file)
+        except (ValueError, RecursionError):
+            raise Refusal("the drafts are not JSON", "bad_json", 400) from None
+        except OSError as error:
+            message = f"the drafts cannot be kept in {self._file}: {error.strerror}"
+            raise Refusal(message, "cannot_keep", 507) from None

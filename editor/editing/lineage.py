@@ -1,0 +1,130 @@
+"""Which mapping of a document each one of its next version continues.
+
+The pages send plain JSON, so a node that was moved, wrapped or changed is known by its content.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import Any
+
+from content.editing.rendering import fingerprint
+
+_MAX_COMPARISONS = 250_000
+
+
+@dataclass(eq=False)
+class _Mapping:
+    data: dict[str, Any]
+    parent: _Mapping | None
+    slots: dict[str, list[_Mapping]] = field(default_factory=dict)  # those right below, by key
+    own: Counter[int] = field(default_factory=Counter)  # its plain entries, hashed
+    below: Counter[int] = field(default_factory=Counter)
+    print: int = 0
+    twin: _Mapping | None = None
+
+    @property
+    def type(self) -> str | None:
+        """Nodes and effects have one. Only they travel."""
+        word = self.data.get("type")
+        return word if isinstance(word, str) else None
+
+    def walk(self) -> Iterator[_Mapping]:
+        yield self
+        for slot in self.slots.values():
+            for each in slot:
+                yield from each.walk()
+
+
+def _within(data: object) -> Iterator[dict[str, Any]]:
+    if isinstance(data, dict):
+        yield data
+    elif isinstance(data, list):
+        for item in data:
+            yield from _within(item)
+
+
+def _read(data: dict[str, Any], parent: _Mapping | None) -> _Mapping:
+    mapping = _Mapping(data, parent)
+    parts = []
+    for key, value in data.items():
+        inner = [_read(each, mapping) for each in _within(value)]
+        if inner:
+            mapping.slots[key] = inner
+        if key == "editor":  # a node is the same wherever the canvas puts it
+            continue
+        parts.append((key, tuple(each.print for each in inner) or fingerprint(value)))
+        if not inner and key != "type":
+            mapping.own[hash(parts[-1])] += 1
+        for each in inner:
+            mapping.below.update(each.own)
+            mapping.below.update(each.below)
+    mapping.print = hash(frozenset(parts))
+    return mapping
+
+
+def _join(old: _Mapping, new: _Mapping) -> None:
+    """And what plainly corresponds below them."""
+    old.twin, new.twin = new, old
+    for olds, news in _slots(old, new):
+        matcher = SequenceMatcher(None, [m.print for m in olds], [m.print for m in news], False)
+        for first, second, size in matcher.get_matching_blocks():
+            for pair in zip(olds[first : first + size], news[second:], strict=False):
+                _join(*pair)
+    for olds, news in _slots(old, new):
+        if len(olds) == len(news) == 1 and olds[0].type is news[0].type is None:
+            _join(olds[0], news[0])
+
+
+def _slots(old: _Mapping, new: _Mapping) -> list[tuple[list[_Mapping], list[_Mapping]]]:
+    """What is still single under each key. A key that came takes over from one that went."""
+    gone = [key for key in old.slots if key not in new.data]
+    come = [key for key in new.slots if key not in old.data]
+    keys = [(key, key) for key in new.slots if key in old.slots]
+    keys += zip(gone, come, strict=True) if len(gone) == len(come) else []
+    return [
+        ([m for m in old.slots[a] if m.twin is None], [m for m in new.slots[b] if m.twin is None])
+        for a, b in keys
+    ]
+
+
+def _overlap(first: Counter[int], second: Counter[int]) -> float:
+    size = first.total() + second.total()
+    return 2 * (first & second).total() / size if size else 0.0
+
+
+def _likeness(old: _Mapping, new: _Mapping) -> float:
+    is_at_home = old.parent is not None and old.parent.twin is new.parent
+    if old.type != new.type or (old.type is None and not is_at_home):
+        return 0.0
+    is_equal = old.print == new.print
+    return is_equal + _overlap(old.own, new.own) + _overlap(old.below, new.below) + is_at_home / 4
+
+
+def _join_alike(olds: list[_Mapping], news: list[_Mapping]) -> bool:
+    scored = [(score, a, b) for a in olds for b in news if (score := _likeness(a, b)) > 0.25]
+    for _, old, new in sorted(scored, key=lambda each: -each[0]):
+        if old.twin is None and new.twin is None:
+            _join(old, new)
+    return bool(scored)
+
+
+def forebears(old: dict[str, Any], new: dict[str, Any]) -> dict[int, dict[str, Any]]:
+    """The old mapping for each new one that has one, by the new one's `id`."""
+    before, after = _read(old, None), _read(new, None)
+    _join(before, after)
+    while True:
+        olds, news = ([m for m in root.walk() if m.twin is None] for root in (before, after))
+        if len(olds) * len(news) > _MAX_COMPARISONS or not _join_alike(olds, news):
+            break
+    # What is left was changed beyond recognition, and is known by its place alone.
+    for mapping in after.walk():
+        for olds, news in _slots(mapping.twin, mapping) if mapping.twin else []:
+            for pair in zip(olds, news, strict=False):
+                is_wrapping = any(each.twin for side in pair for each in side.walk())
+                if pair[0].type == pair[1].type or (len(olds) == len(news) and not is_wrapping):
+                    _join(*pair)
+    return {id(each.data): each.twin.data for each in after.walk() if each.twin is not None}

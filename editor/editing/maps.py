@@ -1,0 +1,99 @@
+"""A level's map, for drawing, and formations on it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from content.catalog import Catalog
+from content.problems import Broken, Mark, Problems
+from content.schemes.level import LevelDocument
+from content.schemes.level_actions_teleport import FormationPoint
+from editor.editing.analysis import Analysis
+from editor.editing.drafts import ForFormation, Refusal
+from editor.editing.spelling import as_read
+from sim.core.geometry import Point, heading_of
+from sim.level.actions.formation import Offset, fill_formation, placed
+from sim.level.definition import LevelDefinition
+from sim.world.ground import Ground
+
+Json = dict[str, Any]
+
+
+def _level(catalog: Catalog, id: str) -> tuple[LevelDocument, Ground]:
+    """From the fields themselves, so that a fault in the level's tree does not hide its map."""
+    document = catalog.documents.get(("level", id))
+    if not isinstance(document, LevelDocument):
+        raise Refusal(f"there is no level {id!r}", "unknown_level", 404)
+    try:
+        return document, document.map.ground()
+    except Broken:
+        raise Refusal(f"the map of {id!r} has a fault: mend that first") from None
+
+
+def _pair(point: Point) -> list[float]:
+    return [point.x, point.y]
+
+
+def _sound(scheme: object, *names: str) -> bool:
+    return all(name in vars(scheme) for name in names)
+
+
+def level_map(analysis: Analysis, id: str) -> Json:
+    document, ground = _level(analysis.compiled(), id)
+    fields = vars(document)
+    regions = []
+    for name, scheme in fields.get("regions", {}).items():
+        if _sound(scheme, "at", "radius", "points") and (scheme.at is None) != (not scheme.points):
+            region = scheme.region()
+            corners = region.polygon and [*map(_pair, region.polygon.corners)]
+            at = _pair(region.center)
+            regions.append({"name": name, "at": at, "radius": region.radius, "points": corners})
+    return {
+        "id": id,
+        "bounds": [_pair(ground.low), _pair(ground.high)],
+        "walls": [[*map(_pair, each.corners)] for each in ground.walls],
+        "brush": [[*map(_pair, each.corners)] for each in ground.brush],
+        "regions": regions,
+        "routes": [
+            {"name": name, "points": [*map(_pair, points)]}
+            for name, points in fields.get("routes", {}).items()
+        ],
+        "seats": [
+            {"team": seat.team, "at": _pair(seat.at)}
+            for seat in fields.get("seats", [])
+            if _sound(seat, "team", "at")
+        ],
+        "units": [
+            {"name": name, "unit": each.unit.id, "team": each.team, "at": _pair(each.at)}
+            for name, each in fields.get("units", {}).items()
+            if _sound(each, "unit", "team", "at")
+        ],
+    }
+
+
+def _offsets(catalog: Catalog, points: list[object]) -> list[Offset]:
+    site = next(iter(catalog.documents.values())).site
+    usual, catalog.problems = catalog.problems, Problems()
+    offsets = []
+    try:
+        for point in points:
+            offsets.append(FormationPoint().export(as_read(point, lambda *_: Mark("")), site))
+    except Broken:
+        fault = next(each for each in catalog.problems.in_order() if each.severity == "error")
+        raise Refusal(f"point {len(offsets) + 1}: {fault.message}") from None
+    finally:
+        catalog.problems = usual
+    return offsets
+
+
+def formation(analysis: Analysis, asked: ForFormation) -> Json:
+    catalog = analysis.compiled()
+    ground = LevelDefinition("").ground if asked.level is None else _level(catalog, asked.level)[1]
+    to, heading = Point(*asked.to), heading_of(asked.facing_deg)
+    given = _offsets(catalog, asked.points)
+    filled = fill_formation(given, asked.count, to, asked.facing_deg, ground.is_walkable)
+    spots = [placed(offset, to, heading) for offset in filled]
+    return {
+        "points": [*asked.points, *([int(x), int(y)] for x, y, _ in filled[len(given) :])],
+        "placed": [{"at": _pair(s), "walkable": ground.is_walkable(s.x, s.y)} for s in spots],
+    }

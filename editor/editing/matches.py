@@ -1,0 +1,69 @@
+"""The server's matches, as far as editing touches them."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from content.bundle import Bundle
+from editor.editing.practice import Trial
+from editor.editing.worker import Worker
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+from sim import Pack
+
+_MAX_TRIALS = 3  # one for each of a few tabs
+
+
+@dataclass(frozen=True)
+class Host:
+    """What editing needs of the server that it runs in."""
+
+    lobby: Lobby
+    bundle: Bundle  # of the lobby's first pack
+    use_pack: Callable[[Pack, Bundle], None]
+    load: Callable[[Bundle], Pack]  # is called on a thread
+    drafts_file: Path
+    on_worker_start: Callable[[], None]  # is called in the worker's process
+
+
+class Matches:
+    def __init__(self, host: Host, worker: Worker, version: str, is_live: bool) -> None:
+        self._host = host
+        self._worker = worker
+        self._served = host.lobby.pack, host.bundle
+        self._lock = asyncio.Lock()
+        self._trials: list[Room] = []
+        self.version = version  # of the pack, when it was last looked at
+        self.is_live = is_live
+
+    async def follow_disk(self, version: str) -> None:
+        """New matches get the pack as it is on disk, unless it has errors."""
+        async with self._lock:
+            if version == self.version:
+                return
+            version, bundle = await self._worker.ask("bundle_on_disk")
+            if bundle is not None and bundle.hash != self._served[1].hash:
+                self._served = await asyncio.to_thread(self._host.load, bundle), bundle
+                self._host.use_pack(*self._served)
+            self.version, self.is_live = version, bundle is not None
+
+    async def begin(self, trial: Trial) -> Room:
+        pack = await asyncio.to_thread(self._host.load, trial.bundle)
+        self._end_old_trials()
+        # Nothing is awaited in between, so no other match can get the practice pack.
+        self._host.use_pack(pack, trial.bundle)
+        try:
+            self._trials.append(self._host.lobby.create(trial.level))
+        finally:
+            self._host.use_pack(*self._served)
+        return self._trials[-1]
+
+    def _end_old_trials(self) -> None:
+        running = [room for room in self._trials if room.result is None]
+        self._trials = [room for room in running if room.feeds][1 - _MAX_TRIALS :]
+        for room in running:
+            if room not in self._trials:
+                room.end("abandoned")

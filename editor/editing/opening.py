@@ -1,0 +1,46 @@
+"""The pack with which the editor's server starts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from content.bundle import Bundle, bundle_of
+from content.plugins import load_schemes
+from content.problems import ContentError
+from editor.editing.building import empty_pack, load_with
+from editor.editing.drafts import Refusal
+from editor.editing.shelf import Shelf, find_pack, why_read_only
+from sim import Pack
+
+
+@dataclass(frozen=True)
+class Opened:
+    path: Path
+    version: str
+    pack: Pack
+    bundle: Bundle
+    errors: int  # with any, `pack` is an empty one
+    read_only: str | None
+
+    @property
+    def is_live(self) -> bool:
+        return not self.errors
+
+
+def open_pack(pack: str) -> Opened:
+    """Raises `Refusal` only for what the editor could not mend."""
+    load_schemes()
+    shelf = Shelf(find_pack(pack))
+    errors = 0
+    try:
+        shelf.refresh()
+        try:
+            loaded = load_with(shelf, [])
+        except ContentError as error:
+            errors = sum(each.severity == "error" for each in error.problems)
+            loaded = empty_pack(shelf)
+    except ContentError as error:
+        raise Refusal(str(error)) from None
+    read_only = why_read_only(shelf.path)
+    return Opened(shelf.path, shelf.version, loaded.pack, bundle_of(loaded), errors, read_only)

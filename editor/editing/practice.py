@@ -1,0 +1,197 @@
+"""A small open level on which one skill can be tried. It exists only in the match's bundle."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from content.bundle import Bundle, bundle_of
+from content.editing.transaction import Change
+from content.problems import Mark
+from content.reading.data import Map
+from content.sources import Document, Layer
+from editor.editing.building import drop_scenarios, load_with
+from editor.editing.drafts import Refusal
+from editor.editing.shelf import Shelf
+from editor.editing.spelling import as_read
+from sim import Command, Match, Pack
+from sim.combat.skill_definition import SkillDefinition
+from sim.core.errors import ContentFault
+from sim.units.filters import SIDES
+
+Json = dict[str, Any]
+
+_USUAL_DISTANCE = 300.0
+_PLENTY = 100_000
+_REFILL_EVERY_MS = 3000
+_STAND_IN_STATS = {
+    "max_health": 1000,
+    "attack_damage": 60,
+    "ability_power": 50,
+    "attack_speed": 0.8,
+    "attack_range": 175,
+    "move_speed": 340,
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    bundle: Bundle
+    level: str
+    facts: Json  # for the page
+
+
+def _free(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
+
+
+class _Setting:
+    """`pack` tells what the skill is like. It may be one that has errors elsewhere."""
+
+    def __init__(self, pack: Pack, skill: SkillDefinition) -> None:
+        self.skill = skill
+        self.level = _free("practice", pack.levels)
+        self.dummy = _free("practice_dummy", pack.units)
+        self.resources = [name for name in pack.stats.resource_index if name != "gold"]
+        self.costs = [pack.stats.resources[index].name for index in skill.cost]
+        owners = [
+            ("hero" not in unit.tags, unit.id, slot)
+            for unit in pack.units.values()
+            for slot, each in unit.skills.items()
+            if each is skill and (slot != "passive" or skill.cast is None)
+        ]
+        self.is_stand_in = not owners
+        usual_slot = "q" if skill.cast or not (skill.passive or skill.passive_buffs) else "passive"
+        _, self.hero, self.slot = min(
+            owners, default=(False, _free("practice_hero", pack.units), usual_slot)
+        )
+        own = pack.units.get(self.hero)
+        # A hero gets a pool of what the skill costs, if it has none.
+        self.lacking = [
+            name
+            for name in self.costs
+            if name != "gold" and (own is None or own.base[pack.stats.index[f"max_{name}"]] <= 0)
+        ]
+        self.pool = _free("practice_pool", pack.buffs)
+        self.distance = _USUAL_DISTANCE
+
+    def at(self, x: float, y: float) -> list[float]:
+        return [round(x * self.distance), round(y * self.distance)]
+
+    def documents(self) -> list[Json]:
+        targets = self.skill.targets
+        tags = [t for t in ("hero", "dummy", *targets.tags) if t not in targets.without_tags]
+        stand_in = {
+            "kind": "unit",
+            "id": self.hero,
+            "describe": {"name": "Stand-in"},
+            "tags": ["hero"],
+            "stats": _STAND_IN_STATS,
+            "skills": {self.slot: self.skill.id},
+        }
+        dummy = {
+            "kind": "unit",
+            "id": self.dummy,
+            "describe": {"name": "Dummy"},
+            "tags": tags,
+            "keeps_corpse": True,
+            "stats": {"max_health": 2000, "move_speed": 300},
+        }
+        effects = [{"type": "modify_stat", "stat": f"max_{n}", "add": 1000} for n in self.lacking]
+        pool = {"kind": "buff", "id": self.pool, "describe": {"hidden": True}, "effects": effects}
+        return [*[stand_in] * self.is_stand_in, dummy, pool, self._level()]
+
+    def _level(self) -> Json:
+        is_for_allies = self.skill.aim == "unit" and SIDES[self.skill.targets.side] == "allies"
+        # Wounded, so that healing shows.
+        ally, enemy = {"team": 1, "health": 1000}, {"team": 2}
+        places = {
+            "practice_target": (self.at(1, 0), ally if is_for_allies else enemy),
+            "practice_left": ([self.distance + 60, 200], enemy),
+            "practice_right": ([self.distance + 60, -200], enemy),
+            "practice_ally": ([-100, 300], ally),
+        }
+        refill = [
+            {"type": "gain_resource", "target": "players()", "resource": name, "amount": _PLENTY}
+            for name in self.resources
+        ]
+        rounds: list[Json] = [
+            *refill,
+            {"type": "revive", "units": [*places]},
+            {"type": "revive", "units": "players()"},
+        ]
+        pool = {"type": "add_buff", "target": "players()", "buff": self.pool}
+        return {
+            "kind": "level",
+            "id": self.level,
+            "describe": {"name": f"Practice: {self.skill.describe.get('name', self.skill.id)}"},
+            "map": {"bounds": [[-1200, -900], [1800, 900]]},
+            "heroes": [self.hero],
+            "seats": [{"team": 1, "at": [0, 0], "hero": self.hero}],
+            "progression": {"starting_gold": _PLENTY * ("gold" in self.costs)},
+            "units": {
+                name: {"unit": self.dummy, "at": at, **rest} for name, (at, rest) in places.items()
+            },
+            "tree": {
+                "type": "sequence",
+                "children": [
+                    {"type": "wait_event", "event": "player_joined"},
+                    *[pool] * bool(self.lacking),
+                    {
+                        "type": "repeater",
+                        "is_infinite_loop": True,
+                        "tick_interval_ms": _REFILL_EVERY_MS,
+                        "child": {"type": "sequence", "children": [_surely(n) for n in rounds]},
+                    },
+                ],
+            },
+        }
+
+    def add_to(self, layers: list[Layer]) -> None:
+        """As a layer of its own, so that none of the pack's names can get in its way."""
+        drop_scenarios(layers)
+        layers.append(Layer(layers[-1].id))
+        for each in self.documents():
+            data = as_read(each, lambda *_: Mark("practice"))
+            assert isinstance(data, Map)
+            layers[-1].documents.append(Document(each["kind"], each["id"], data))
+
+    def reach_in(self, pack: Pack) -> float:
+        """The range is an expression, which only a match can work out."""
+        match = Match(pack, self.level, seed=0)
+        match.step([Command("join", 1)])
+        hero = match.seats[0].hero
+        skill = None if hero is None else hero.skills.slots.get(self.slot)
+        try:
+            if skill is not None and skill.definition.range is not None:
+                return skill.amount(skill.definition.range)
+        except ContentFault:
+            pass  # the cast will report it
+        return _PLENTY
+
+
+def _surely(node: Json) -> Json:
+    return {"type": "succeeder", "child": node}
+
+
+def make_trial(shelf: Shelf, changes: list[Change], known: Pack, skill_id: str) -> Trial:
+    """Raises `ContentError` if the pack has errors outside its scenarios."""
+    if skill_id not in known.skills:
+        raise Refusal(f"there is no skill {skill_id!r}", "unknown_skill", 404)
+    setting = _Setting(known, known.skills[skill_id])
+    loaded = load_with(shelf, changes, setting.add_to)
+    if (distance := 0.8 * setting.reach_in(loaded.pack)) < setting.distance:
+        setting.distance = max(0.0, distance)
+        loaded = load_with(shelf, changes, setting.add_to)
+    target = loaded.pack.levels[setting.level].placements[0][0]
+    facts = {
+        "skill": skill_id,
+        "slot": setting.slot,
+        "aim": setting.skill.aim,
+        "target": target.id,
+        "at": setting.at(1, 0),
+    }
+    return Trial(bundle_of(loaded), setting.level, facts)

@@ -1,0 +1,221 @@
+"""Renaming something with all its uses, and copying a document with its own names."""
+
+from __future__ import annotations
+
+import json
+import keyword
+import re
+from collections import Counter, defaultdict
+from typing import Any
+
+from content.catalog import BUILTIN_EVENTS
+from content.expressions.lookup import unit_attributes
+from content.problems import fold
+from content.reading.limits import MAX_KEY_CHARACTERS
+from content.schemes.documents import ALL_ROLES
+from content.sheets.grid import is_in_sheet
+from content.sheets.repository import Value, values_of
+from editor.editing.analysis import Analysis, Spot
+from editor.editing.drafts import Draft, Path, Refusal, RowRename
+from editor.editing.places import texts_in, value_at
+from editor.editing.shapes import KINDS
+from editor.editing.symbols import Site, Symbol, Symbols, extent
+from sim.expressions.names import COUNTERS
+
+Json = dict[str, Any]
+
+_IN_EXPRESSIONS = ("value", "key", "level key", "unit key")
+_RESERVED = (*ALL_ROLES, *COUNTERS, "stolen", "event", "it")
+
+
+def _check_name(symbols: Symbols, symbol: Symbol, name: str) -> None:
+    if not name.strip() or name != name.strip() or not name.isprintable():
+        raise Refusal("a name needs some text, with no spaces around it and no control characters")
+    if len(name) > MAX_KEY_CHARACTERS:
+        raise Refusal(f"a name has at most {MAX_KEY_CHARACTERS} characters")
+    is_in_expressions = symbol.kind in _IN_EXPRESSIONS
+    if is_in_expressions and (not name.isidentifier() or keyword.iskeyword(name)):
+        raise Refusal(f"{name!r} cannot stand in an expression: use letters, digits and _")
+    stats = symbols.analysis.compiled().pack.stats
+    if (
+        (is_in_expressions and (name in _RESERVED or name.lower() in ("true", "false", "none")))
+        or (symbol.kind == "unit key" and fold(name) in map(fold, unit_attributes(stats)))
+        or (symbol.kind == "event" and fold(name) in map(fold, BUILTIN_EVENTS))
+    ):
+        raise Refusal(f"{name!r} has a meaning of its own in the game")
+    for other in symbols.declarations:
+        is_rival = other.kind == symbol.kind or (
+            is_in_expressions and other.kind in _IN_EXPRESSIONS
+        )
+        if is_rival and other.name == name and other.home == symbol.home:
+            raise Refusal(
+                f"there is already a {other.kind} {name!r}".replace("a event", "an event")
+            )
+    if symbol.kind == "event" and symbols.uses[Symbol("event", name)]:
+        raise Refusal(f"there is already an event {name!r}")
+
+
+def _rewritten(analysis: Analysis, names: dict[Site, str]) -> dict[str, Json]:
+    """The documents in which those sites stand, each with its new name."""
+    by_spot: dict[Spot, list[Site]] = defaultdict(list)
+    for site in names:
+        by_spot[site.spot].append(site)
+    addresses = {spot.address for spot in by_spot if spot.address is not None}
+    documents = {each: json.loads(json.dumps(analysis.documents[each].data)) for each in addresses}
+    # The deepest first, and a value before its key, so that the paths stay true.
+    for spot in sorted(by_spot, key=lambda spot: (-len(spot.path), spot.is_key)):
+        holder, last = value_at(documents[spot.address or ""], spot.path[:-1]), spot.path[-1]
+        if spot.is_key:
+            entries = list(holder.items())
+            holder.clear()
+            holder.update((names[by_spot[spot][0]] if k == last else k, v) for k, v in entries)
+            continue
+        text = old = str(holder[last])
+        for site in sorted(by_spot[spot], key=lambda site: site.span or (0, 0), reverse=True):
+            start, end = extent(old, site.span)
+            name = names[site]
+            if site.span is not None and (quote := old[end - 1]) in "'\"":
+                name = quote + name.replace("\\", "\\\\").replace(quote, f"\\{quote}") + quote
+            text = text[:start] + name + text[end:]
+        holder[last] = text
+    return documents
+
+
+def _refuse_unclear(symbols: Symbols, symbol: Symbol) -> None:
+    """A part that is at fault may use the name without the compiler having got to it."""
+    analysis = symbols.analysis
+    word = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
+    is_local = symbol.kind in ("value", "key") and symbol.home is not None
+    for problem in analysis.problems:
+        spot = analysis.spot_of(problem)
+        if problem.severity != "error" or (is_local and (spot is None or symbol.home is None)):
+            continue
+        if spot is None or spot.address is None:
+            file = analysis.shelf.files.get(problem.file)
+            if file and file.data and word.search(file.data.decode(errors="replace")):
+                raise Refusal(
+                    f"{problem.file} may use {symbol.name!r}, but cannot be read: mend it"
+                )
+            continue
+        if is_local and symbol.home is not None and spot.address != symbol.home[0]:
+            continue
+        stored = analysis.documents[spot.address]
+        for path, text in _texts_at_fault(stored.data, spot.path):
+            if word.search(text) and (spot.address, path, symbol.name) not in symbols.understood:
+                message = (
+                    f"{stored.kind} {stored.id!r} may use {symbol.name!r} where it has a fault"
+                )
+                raise Refusal(f"{message}. Mend that first: {problem.message}")
+
+
+def _texts_at_fault(data: Json, path: Path) -> list[tuple[Path, str]]:
+    """The node around a fault, or else the field itself."""
+    above = (path[:depth] for depth in range(len(path), 0, -1))
+    node = next((each for each in above if value_at(data, (*each, "type")) is not None), path)
+    skipped = {"type", "id", "editor", "name", "text", "message", "tags", "with_tags"}
+    texts = texts_in(value_at(data, node), node) if node else []
+    return [(at, text) for at, text in texts if not skipped.intersection(at[len(node) :])]
+
+
+def _with(analysis: Analysis, documents: dict[str, Json], rows: list[RowRename]) -> Analysis:
+    drafts = {each.address: each for each in analysis.drafts.documents}
+    for address, data in documents.items():
+        drafts[address] = Draft(address=address, file=analysis.documents[address].file, data=data)
+    changed = {"documents": list(drafts.values()), "rows": [*analysis.drafts.rows, *rows]}
+    return Analysis(analysis.shelf, analysis.drafts.model_copy(update=changed))
+
+
+def _row_renames(analysis: Analysis, symbol: Symbol, name: str) -> list[RowRename]:
+    values = values_of(analysis.layers)
+    renames = []
+    for value in (each for each in values if is_in_sheet(each.mark)):
+        kind, id, home = _owner_of(analysis, value)
+        new_id, key = id, value.key
+        if (kind, id) == symbol[:2]:
+            new_id = name
+        elif symbol.kind == "value" and symbol.home == home and value.path[-1] == symbol.name:
+            key = key.removesuffix(symbol.name) + name
+        else:
+            continue
+        has_twin = any(each.id == new_id and each.key == key for each in values)
+        for prefix in ("", f"{kind}:") if value.id == id else (f"{kind}:",):
+            new = (f"{kind}:" if has_twin else prefix) + new_id
+            renames.append(RowRename(old=(prefix + id, value.key), new=(new, key)))
+    return renames
+
+
+def _owner_of(analysis: Analysis, value: Value) -> tuple[str, str, tuple[str | None, Path]]:
+    address = analysis.spots[value.document.data.mark].address
+    if value.path[0] == "buffs":
+        return "buff", value.path[1], (address, value.path[:2])
+    return value.document.kind, value.document.id, (address, ())
+
+
+def _refuse_harm(before: Symbols, after: Analysis, symbol: Symbol, name: str) -> None:
+    def errors(analysis: Analysis) -> Counter[str]:
+        messages = (each.message for each in analysis.problems if each.severity == "error")
+        return Counter(messages)
+
+    if errors(after).total() > errors(before.analysis).total():
+        message = next(iter(errors(after) - errors(before.analysis)))
+        raise Refusal(f"the name {name!r} would be a fault: {message}")
+    if symbol.kind in _IN_EXPRESSIONS:
+        now = Symbols(after)
+        expected = [(symbol._replace(name=name), before.uses[symbol])]
+        expected += [(each, uses) for each, uses in before.uses.items() if each.name == name]
+        if any(len(now.uses[each]) < len(uses) for each, uses in expected):
+            raise Refusal(f"{name!r} already means something else where this is in scope")
+
+
+def rename(analysis: Analysis, address: str, path: Path, name: str) -> Json:
+    symbols = Symbols(analysis)
+    symbol = symbols.named(address, path)
+    if name == symbol.name:
+        return {"documents": {}, "rows": []}
+    sites: set[Site] = set()
+    for each in symbols.with_namesakes(symbol):
+        _check_name(symbols, each, name)
+        sites |= {*symbols.uses[each], *map(Site, symbols.declarations[each])}
+    for site in sites:
+        if site.spot.address is not None and site.spot.address.startswith("^"):
+            other = analysis.documents[site.spot.address]
+            if site.spot in symbols.declarations[symbol] and symbol.kind in KINDS:
+                raise Refusal(f"{symbol.name!r} is the id of an inherited {symbol.kind}: copy it")
+            message = f"the inherited {other.kind} {other.id!r} has {symbol.name!r} too"
+            raise Refusal(f"{message}, and cannot be changed from this pack")
+    _refuse_unclear(symbols, symbol)
+    documents = _rewritten(analysis, dict.fromkeys(sites, name))
+    rows = _row_renames(analysis, symbol, name)
+    _refuse_harm(symbols, _with(analysis, documents, rows), symbol, name)
+    return {"documents": documents, "rows": [row.model_dump() for row in rows]}
+
+
+def duplicate(analysis: Analysis, address: str, id: str) -> Json:
+    """Its buffs, and the events that only it knows, get names of their own."""
+    stored = analysis.stored(address)
+    if stored.kind == "pack":
+        raise Refusal("a pack has one manifest")
+    symbols = Symbols(analysis)
+    itself = symbols.named(address, ())
+    _check_name(symbols, itself, id)
+    names = {itself: id}
+    for symbol, spots in symbols.declarations.items():
+        is_own = any(spot.address == address for spot in spots)
+        is_private = all(site.spot.address == address for site in symbols.uses[symbol])
+        if (
+            is_own
+            and symbol != itself
+            and (symbol.kind == "buff" or (symbol.kind == "event" and is_private))
+        ):
+            old = symbol.name
+            name = f"{id}_{old.removeprefix(f'{stored.id}_')}"[: MAX_KEY_CHARACTERS - 10]
+            while Symbol(symbol.kind, name) in symbols.declarations or name in names.values():
+                name += "_"
+            names[symbol] = name
+    sites = {
+        site: name
+        for symbol, name in names.items()
+        for site in (*symbols.uses[symbol], *map(Site, symbols.declarations[symbol]))
+        if site.spot.address == address
+    }
+    return {"data": _rewritten(analysis, sites)[address]}

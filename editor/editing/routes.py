@@ -1,0 +1,136 @@
+"""The routes under /tools/pack/, which only `tickwood edit` has."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from editor.about import CAN_EDIT
+from editor.editing import drafts as asked
+from editor.editing.drafts import Refusal
+from editor.editing.kept_drafts import KeptDrafts
+from editor.editing.matches import Host, Matches
+from editor.editing.opening import Opened
+from editor.editing.worker import Worker
+from net.http.bodies import read_body
+from net.rooms.errors import RefusedError
+
+MAX_BODY_BYTES = 32 << 20
+_LOOK_EVERY_S = 1.0
+_NO_STORE = {"Cache-Control": "no-store"}
+
+# Each is a method of `Desk`.
+_QUESTIONS: dict[str, type[asked.Question]] = {
+    "check": asked.Question,
+    "choices": asked.ForChoices,
+    "uses": asked.AboutPlace,
+    "rename": asked.ForRename,
+    "copy": asked.ForRename,
+    "map": asked.ForMap,
+    "formation": asked.ForFormation,
+    "bundle": asked.ForBundle,
+    "sheet": asked.ForSheet,
+    "preview": asked.ForPreview,
+}
+
+
+def _json(text: str | bytes) -> web.Response:
+    body = text.encode() if isinstance(text, str) else text
+    return web.Response(body=body, content_type="application/json", headers=_NO_STORE)
+
+
+def _refusing(handler: Handler) -> Handler:
+    async def handle(request: web.Request) -> web.StreamResponse:
+        try:
+            return await handler(request.clone(client_max_size=MAX_BODY_BYTES))
+        except Refusal as error:
+            raise RefusedError(error.status, error.code, error.message) from None
+
+    return handle
+
+
+class _Routes:
+    def __init__(self, opened: Opened, host: Host) -> None:
+        self._limits = host.lobby.limits
+        self._worker = Worker(opened.path, host.on_worker_start)
+        self._matches = Matches(host, self._worker, opened.version, opened.is_live)
+        self._kept = KeptDrafts(host.drafts_file)
+
+    def routes(self) -> list[web.RouteDef]:
+        table: list[tuple[str, str, Handler]] = [
+            ("GET", "documents", self._documents),
+            ("GET", "forms", self._forms),
+            ("GET", "state", self._state),
+            ("GET", "drafts", self._drafts),
+            ("PUT", "drafts", self._keep),
+            ("POST", "save", self._save),
+            ("POST", "try", self._try),
+            *(("POST", job, self._question(job)) for job in _QUESTIONS),
+        ]
+        return [web.route(m, f"/tools/pack/{name}", _refusing(each)) for m, name, each in table]
+
+    async def while_serving(self, app: web.Application) -> AsyncIterator[None]:
+        following = asyncio.create_task(self._follow_disk())
+        yield
+        following.cancel()
+        await self._worker.close()
+
+    async def _follow_disk(self) -> None:
+        while True:
+            try:
+                with suppress(Refusal):  # the pages are told when they ask
+                    await self._matches.follow_disk(await self._worker.ask("version"))
+            except Exception:
+                structlog.get_logger().exception("loading the pack failed")
+            await asyncio.sleep(_LOOK_EVERY_S)
+
+    async def _documents(self, request: web.Request) -> web.Response:
+        return _json(await self._worker.ask("read"))
+
+    async def _forms(self, request: web.Request) -> web.Response:
+        return _json(await self._worker.ask("forms"))
+
+    async def _state(self, request: web.Request) -> web.Response:
+        version = await self._worker.ask("version")
+        return _json(json.dumps({"version": version, "revision": self._kept.revision}))
+
+    async def _drafts(self, request: web.Request) -> web.Response:
+        return _json(self._kept.answer())
+
+    async def _keep(self, request: web.Request) -> web.Response:
+        await self._kept.replace(await request.read(), request.query.get("revision", ""))
+        return _json(json.dumps({"revision": self._kept.revision}))
+
+    def _question(self, job: str) -> Handler:
+        async def answer(request: web.Request) -> web.Response:
+            question = await read_body(request, _QUESTIONS[job], self._limits)
+            result = await self._worker.ask(job, question)
+            return _json(result) if isinstance(result, str) else web.Response(body=result)
+
+        return answer
+
+    async def _save(self, request: web.Request) -> web.Response:
+        question = await read_body(request, asked.Question, self._limits)
+        saved = json.loads(await self._worker.ask("save", question))
+        with suppress(Refusal):
+            await self._matches.follow_disk(saved["version"])
+        return _json(json.dumps({**saved, "isLive": self._matches.is_live}))
+
+    async def _try(self, request: web.Request) -> web.Response:
+        question = await read_body(request, asked.ForTrial, self._limits)
+        trial = await self._worker.ask("trial", question)
+        room = await self._matches.begin(trial)
+        return _json(json.dumps({"match": room.id, **trial.facts}))
+
+
+def add_editing(app: web.Application, opened: Opened, host: Host) -> None:
+    routes = _Routes(opened, host)
+    app[CAN_EDIT] = True
+    app.add_routes(routes.routes())
+    app.cleanup_ctx.append(routes.while_serving)

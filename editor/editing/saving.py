@@ -1,0 +1,133 @@
+"""From drafts to the changes in the pack's files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+
+from content.editing.source_file import SourceFile
+from content.editing.transaction import Change
+from content.problems import Mark, Problems
+from content.reading.data import Map, Seq
+from content.sources import SUFFIXES, Layer, entries_of
+from editor.editing.analysis import reach_faults
+from editor.editing.drafts import Draft, Drafts, Refusal
+from editor.editing.sheet_rows import renamed_sheets
+from editor.editing.shelf import Shelf, address_of
+from editor.editing.spelling import as_read, as_written, canonical
+
+_MAX_NAME_BYTES = 255
+# What Windows cannot have in a name, since a pack is shared between systems.
+_UNPORTABLE = re.compile(r'[<>:"\\|?*]|[ .]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+
+
+def _check_new_file(shelf: Shelf, name: str) -> None:
+    parts = name.split("/")
+    reason = None
+    if shelf.is_one_file:
+        reason = f"this pack is the single file {shelf.path.name!r}"
+    elif any(part in ("", "..") for part in parts):
+        reason = "give a path within the pack, such as skills/ember.yaml"
+    elif not name.lower().endswith(SUFFIXES):
+        reason = f"its name must end in {', '.join(SUFFIXES)}"
+    elif any(part.startswith(".") for part in parts) or parts[-1].startswith(("~", "#")):
+        reason = "a pack does not read names that start with . ~ or #"
+    elif not name.isprintable() or any(map(_UNPORTABLE.search, parts)):
+        reason = "not every system allows that name"
+    elif max(len(part.encode()) for part in parts) > _MAX_NAME_BYTES:
+        reason = "the name is too long"
+    elif os.path.realpath(shelf.folder / name) != str(shelf.folder / name):
+        reason = "it leads through a link"
+    elif os.path.lexists(shelf.folder / name):
+        reason = "a folder has that name"
+    elif twin := next((each for each in shelf.files if each.lower() == name.lower()), None):
+        reason = f"on some systems it is the same file as {twin!r}"
+    if reason is not None:
+        raise Refusal(f"the file {name!r} cannot be made: {reason}", "bad_file")
+
+
+def _check_draft(shelf: Shelf, draft: Draft, file: str, was_manifest: bool) -> None:
+    """Faults can be saved, but not what would put the document out of the editor's reach."""
+    layer, problems = Layer(file), Problems()
+    if draft.data is not None:
+        layer.add(as_read(draft.data, lambda *_: Mark(file)), Mark(file), problems)
+        if problems.has_errors():
+            raise Refusal(f"{file}: {problems.in_order()[0].message}")
+    is_manifest = any(each.kind == "pack" for each in layer.documents)
+    if is_manifest and draft.data is not None:
+        for _, reason in reach_faults(shelf, draft.data):
+            raise Refusal(reason)
+    manifests = sum(each.kind == "pack" for each in shelf.documents())
+    if was_manifest and not is_manifest and manifests == 1 and not shelf.is_one_file:
+        raise Refusal("a pack cannot do without its `kind: pack` document")
+
+
+def _new_roots(source: SourceFile, name: str, drafts: list[Draft]) -> list[object]:
+    waiting = {draft.address: draft.data for draft in drafts}
+    roots: list[object] = []
+    index = 0
+    for root, fixable in zip(source.roots(), source.roots(), strict=True):
+        listed = root if isinstance(root, Seq) else [root]
+        kept = Seq(root.mark if isinstance(root, Seq) else Mark(name))
+        for entry, old in zip(
+            listed, fixable if isinstance(fixable, Seq) else [fixable], strict=True
+        ):
+            address = None
+            if entries_of([entry] if isinstance(entry, Seq) else entry, Mark(name)):
+                address, index = address_of(name, index), index + 1
+            if address not in waiting or not isinstance(old, Map):
+                kept.append(entry)
+            elif (data := waiting.pop(address)) is not None:
+                kept.append(as_written(_fixed(data), canonical(old)))
+        roots += [kept] if isinstance(root, Seq) and (kept or not root) else kept
+    added = [as_written(_fixed(data), None) for data in waiting.values() if data is not None]
+    if added and roots and isinstance(roots[-1], Seq):
+        roots[-1] += added
+        return roots
+    if name.lower().endswith(".json") and len(roots + added) > 1:
+        return [roots + added]
+    return roots + added
+
+
+def _fixed(data: dict[str, object]) -> dict[str, object]:
+    """What is pasted from an old file is migrated too."""
+    fixed: dict[str, object] = canonical(as_read(data, lambda *_: Mark("")))
+    return fixed
+
+
+def _change_of(shelf: Shelf, name: str, drafts: list[Draft]) -> Change:
+    path = shelf.folder / name
+    file = shelf.files.get(name)
+    if file is None:
+        _check_new_file(shelf, name)
+    elif not file.is_sound or file.data is None:
+        fault = next(each for each in file.problems.in_order() if each.severity == "error")
+        raise Refusal(f"{name} is left alone until it is mended by hand: {fault}", "bad_file")
+    old = None if file is None else file.data
+    source = SourceFile(path, old or b"", name)
+    roots = _new_roots(source, name, drafts)
+    is_emptied = not any(root is not None for root in roots)
+    if is_emptied and shelf.is_one_file:
+        raise Refusal(f"{name} is the whole pack, and cannot lose its last document")
+    return Change(path, old, None if is_emptied else source.with_heirs(roots).new)
+
+
+def plan(shelf: Shelf, drafts: Drafts) -> list[Change]:
+    """Raises `Refusal` or `ContentError`."""
+    on_disk = {each.address: each for each in shelf.documents()}
+    by_file: dict[str, list[Draft]] = defaultdict(list)
+    for draft in {each.address: each for each in drafts.documents}.values():
+        stored = on_disk.get(draft.address)
+        if draft.address.startswith("^"):
+            raise Refusal("an inherited document cannot be changed: override it first")
+        if stored is None and draft.data is None:
+            continue
+        name = draft.file if stored is None else stored.file
+        _check_draft(shelf, draft, name, stored is not None and stored.kind == "pack")
+        by_file[name].append(
+            draft if stored else draft.model_copy(update={"address": f"+{draft.address}"})
+        )
+    changes = [_change_of(shelf, name, each) for name, each in by_file.items()]
+    changes += renamed_sheets(shelf, drafts.rows)
+    return [change for change in changes if change.new != change.old]

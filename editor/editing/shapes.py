@@ -1,0 +1,152 @@
+"""What kind of data each field holds, as far as an editor must know."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass, field
+from typing import Any
+
+from content.compiler import DOCUMENTS
+from content.expressions.types import KEY_TYPES
+from content.problems import fold
+from content.schemes import declarations, fields, level, scenario
+from content.schemes.documents import DocumentScheme, PackDocument
+from content.schemes.level_actions_teleport import FormationPoint
+from content.schemes.nodes import EFFECTS, NODES
+from content.schemes.scheme import Field, Scheme
+from content.schemes.skill import SkillDocument
+from sim.core.limits import MAX_TEAM
+
+KINDS: dict[str, type[Scheme]] = {"pack": PackDocument, **DOCUMENTS}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The pages' `Shape`."""
+
+    widget: str
+    options: dict[str, Any] = field(default_factory=dict)
+    item: Shape | None = None  # of a list, or the values of a mapping
+    key: Shape | None = None
+    scheme: type[Scheme] | None = None  # of a part
+
+    def scheme_for(self, data: object) -> type[Scheme] | None:
+        """The scheme that reads `data`, if it is a mapping of fields."""
+        if not isinstance(data, dict):
+            return None
+        if self.widget not in ("node", "effect", "document"):
+            return self.scheme
+        selector = "kind" if self.widget == "document" else "type"
+        word = fold(next((str(data[key]) for key in data if fold(key) == selector), ""))
+        registries: dict[str, Any] = {"node": NODES, "effect": EFFECTS, "document": KINDS}
+        scheme: type[Scheme] | None = registries[self.widget].get(word)
+        return scheme
+
+
+def _name(refers: str) -> Shape:
+    return Shape("name", {"refers": refers})
+
+
+def _expression(type: str, **options: object) -> Shape:
+    return Shape("expression", {"type": type, **options})
+
+
+def word(words: object) -> Shape:
+    return Shape("word", {"words": words})
+
+
+ANY = Shape("any")
+TEXT = Shape("text")
+DOCUMENT = Shape("document")
+NODE = Shape("node")
+_POINT = Shape("point")
+_TYPE_WORD = word(list(KEY_TYPES))
+
+# By `Field.takes`.
+_NAMES = {
+    **{f"{kind} id": kind for kind in ("buff", "skill", "unit")},
+    **{kind: kind for kind in ("event", "stat", "resource")},
+    "level action": "level_action",
+}
+_BY_CLASS: dict[type, Shape] = {
+    fields.Arguments: Shape("map", key=_name("key"), item=_expression("any")),
+    fields.Raw: _expression("any"),
+    fields.Text: TEXT,
+    fields.Flag: Shape("flag"),
+    fields.PlainPoint: _POINT,
+    fields.RegionName: _expression("text", refers="region"),
+    fields.KeyName: _name("key"),
+    fields.UnitKeyValues: Shape("map", key=_name("unit_key"), item=_expression("any")),
+    fields.PlainUnitKeyValues: Shape("map", key=_name("unit_key"), item=ANY),
+    level.Outline: Shape("list", {"atLeast": 3}, _POINT),
+    level.TeamKey: Shape("integer", {"min": 0, "max": MAX_TEAM}),
+    scenario.Expect: _expression("bool"),
+    scenario.Writes: Shape("map", key=_name("key"), item=_expression("any")),
+    FormationPoint: Shape("point", {"height": True}),
+}
+
+
+@functools.cache
+def shape_of(field: Field[Any]) -> Shape:
+    if field is SkillDocument.buffs:
+        return Shape("buffs", item=Shape("part", scheme=DOCUMENTS["buff"]))
+    if isinstance(field, fields.Part):
+        return Shape("part", scheme=field.scheme)
+    if isinstance(field, fields.ListOf):
+        return Shape("list", {"atLeast": field.at_least}, shape_of(field.item))
+    if isinstance(field, fields.MapOf):
+        return Shape("map", key=shape_of(field.key), item=shape_of(field.value))
+    if isinstance(field, declarations.Declarations):
+        return _declarations(field)
+    if field.takes in ("node", "tree"):
+        is_client = field is SkillDocument.client
+        return Shape("node", {"tree": field.takes == "tree", "client": is_client})
+    if field.takes == "effect":
+        return Shape("effect")
+    return _plain(field)
+
+
+def _declarations(field: declarations.Declarations) -> Shape:
+    if isinstance(field, declarations.Values):
+        declares, item = "value", ANY
+    elif isinstance(field, declarations.Events):
+        declares, item = "event", Shape("map", key=TEXT, item=_TYPE_WORD)
+    else:
+        is_on_units = field in (DocumentScheme.unit_blackboard, KINDS["unit"].fields["blackboard"])
+        declares, item = "unit_key" if is_on_units else "key", Shape("typed key")
+    return Shape("declarations", {"declares": declares, "types": list(KEY_TYPES)}, item)
+
+
+def _plain(field: Field[Any]) -> Shape:
+    if isinstance(field, fields.Word):
+        return word(list(field.choices))
+    if isinstance(field, fields.Reference):
+        return _name(field.refers)
+    if field.takes in _NAMES:
+        return _name(_NAMES[field.takes])
+    if isinstance(field, fields.Ranged):
+        given = {"min": field.low, "max": field.high}
+        bounds = {name: bound for name, bound in given.items() if bound is not None}
+        if isinstance(field, fields.Integer):
+            return Shape("integer", bounds)
+        return _expression("number", constant=isinstance(field, fields.PlainNumber), **bounds)
+    known = next((_BY_CLASS[each] for each in type(field).__mro__ if each in _BY_CLASS), None)
+    return known or (_expression(field.takes) if isinstance(field, fields.Expression) else ANY)
+
+
+Members = dict[str, tuple[str, Shape]]  # each field's name and shape, by its folded name
+
+TYPED_KEY: Members = {"type": ("type", _TYPE_WORD), "default": ("default", ANY)}
+
+
+def members_of(scheme: type[Scheme]) -> Members:
+    return _members_of(scheme)  # type: ignore[arg-type]  # a class is hashable
+
+
+@functools.cache
+def _members_of(scheme: type[Scheme]) -> Members:
+    own = {"type": word([getattr(scheme, "type_name", "")]), "kind": word(list(KINDS)), "id": TEXT}
+    return {
+        **{name: (name, own.get(name, ANY)) for name in scheme.ignored},
+        **{folded: (each.name, shape_of(each)) for folded, each in scheme.fields.items()},
+    }

@@ -1,0 +1,58 @@
+"""Renaming rows in the sheets that the pack binds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from content.editing.transaction import Change
+from content.problems import Problems
+from content.reading.data import Unreadable
+from content.reading.text import read_bytes
+from content.sheets.cells import as_text
+from content.sheets.files import read_grids
+from content.sheets.grid import BadCell, Grid, clean
+from content.sheets.retyping import Retype, retyped
+from content.sheets.value_rows import find_header
+from editor.editing.drafts import Refusal, RowRename
+from editor.editing.shelf import Shelf
+
+
+def _bound(shelf: Shelf) -> list[Path]:
+    manifest = next((each.data for each in shelf.documents() if each.kind == "pack"), {})
+    named = {shelf.folder / str(name).replace("\\", "/") for name in manifest.get("sheets", [])}
+    return [path for path in shelf.sheets if path in named]
+
+
+def _retypes(grid: Grid, renames: list[RowRename]) -> Iterator[Retype]:
+    header = find_header(grid)
+    if header is None:
+        return
+    columns = header.id, header.key
+    for row in range(header.row + 1, len(grid.rows)):
+        try:
+            old = new = tuple(as_text(grid.cell(row, column)) for column in columns)
+        except BadCell:
+            continue
+        for rename in renames:
+            if tuple(map(clean, new)) == tuple(map(clean, rename.old)):
+                new = rename.new
+        for column, before, after in zip(columns, old, new, strict=True):
+            if before != after:
+                yield Retype(grid.title, row, column, after)
+
+
+def renamed_sheets(shelf: Shelf, renames: list[RowRename]) -> list[Change]:
+    changes = []
+    for path in _bound(shelf) if renames else []:
+        try:
+            data = read_bytes(path, path.name)
+        except Unreadable:
+            continue  # the check reports it
+        grids = read_grids(path, path.name, Problems(), data)
+        if cells := [cell for grid in grids for cell in _retypes(grid, renames)]:
+            try:
+                changes.append(Change(path, data, retyped(path, data, cells)))
+            except Unreadable as error:
+                raise Refusal(f"{path.name}: {error}") from None
+    return changes

@@ -1,0 +1,235 @@
+"""The pack as it is on disk."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from content.bundle_file import is_bundle
+from content.editing.transaction import folder_of, recover
+from content.problems import Mark, Problems, fold
+from content.reading.data import Map, Unreadable
+from content.reading.documents import read_documents
+from content.reading.limits import Budget
+from content.reading.text import decode, read_bytes
+from content.sheets.binding import bind_sheets
+from content.sources import (
+    DEFAULT_PACK,
+    SUFFIXES,
+    Document,
+    Layer,
+    content_files,
+    entries_of,
+    locate,
+    manifest_of,
+    read_below,
+    read_manifest,
+)
+from editor.editing.drafts import Refusal
+from editor.editing.spelling import canonical
+
+Stamps = dict[Path, tuple[int, int, int, int] | None]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A document in the pages' spelling."""
+
+    address: str | None  # None if the pages are not shown it
+    kind: str
+    id: str
+    file: str
+    line: int
+    data: dict[str, Any]
+
+
+@dataclass
+class OwnFile:
+    data: bytes | None = None  # None if it cannot be read
+    documents: list[Stored] = field(default_factory=list)
+    problems: Problems = field(default_factory=Problems)
+    is_sound: bool = False  # whether it parses, and so may be changed
+
+
+@dataclass
+class Below:
+    """The packs that one extends, the lowest first."""
+
+    layers: list[tuple[Layer, list[Stored]]]
+    problems: Problems
+
+
+def find_pack(pack: str) -> Path:
+    path = locate(pack)
+    if not os.path.exists(path):
+        raise Refusal(f"there is no file or folder {pack!r}; `tickwood new` makes a pack")
+    if path.is_dir() and manifest_of(path) is None:
+        raise Refusal(f"the folder {pack!r} is not a pack: it has no pack.yaml")
+    if is_bundle(path, path.name.lower().endswith(SUFFIXES)):
+        raise Refusal("a bundle cannot be edited: edit its pack, and build it again")
+    if not path.is_dir() and fold(path.stem) == "pack" and manifest_of(path.parent) == path:
+        path = path.parent
+    return Path(os.path.realpath(path))
+
+
+def why_read_only(path: Path) -> str | None:
+    if not path.is_relative_to(os.path.realpath(locate(DEFAULT_PACK, path).parent)):
+        return None
+    return (
+        "This pack is part of Tickwood's installation, so changes can be tried but not saved. "
+        "`tickwood new NAME` makes a pack of your own that extends it."
+    )
+
+
+def _stamp(path: Path) -> tuple[int, int, int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _files_in(path: Path, problems: Problems | None = None) -> list[Path]:
+    return content_files(path, problems) if os.path.isdir(path) else [path]
+
+
+def address_of(file: str, index: int) -> str:
+    return f"{file}#{index}"
+
+
+def _stored(document: Document, address: str | None, file: str) -> Stored:
+    data = canonical(document.data)
+    return Stored(address, document.kind, document.id, file, document.data.mark.line, data)
+
+
+def parse(data: bytes, name: str) -> OwnFile:
+    file = OwnFile(data)
+    entries: list[tuple[object, Mark]] = []
+    try:
+        text = decode(data, name)
+        if not text.strip():
+            file.problems.warning(Mark(name), "this file is empty")
+        for root, mark in read_documents(text, name, file.problems, Budget()):
+            entries += entries_of(root, mark)
+    except Unreadable as error:
+        file.problems.error(error.mark, str(error))
+        file.problems.note_unread(error.text)
+    file.is_sound = not file.problems.has_errors()
+    for index, (entry, mark) in enumerate(entries):
+        layer = Layer(name)
+        layer.add(entry, mark, file.problems)
+        address = address_of(name, index) if file.is_sound else None
+        file.documents += [_stored(each, address, name) for each in layer.documents]
+    return file
+
+
+class Shelf:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.folder = folder_of(path)
+        self.is_one_file = path != self.folder
+        self.files: dict[str, OwnFile] = {}
+        self.problems = Problems()  # of the folders
+        self.id = path.stem
+        self.extends: str | None = None
+        self.sheets: list[Path] = []  # and tables
+        self.version = ""
+        self._below: dict[str | None, Below] = {}
+        self._others: list[Path] = []  # what it extends, and their sheets
+        self._stamps: tuple[Stamps, Stamps] = ({}, {})
+
+    def documents(self) -> list[Stored]:
+        return [document for file in self.files.values() for document in file.documents]
+
+    def refresh(self) -> None:
+        """Read what has changed. Raises `ContentError` for a pack of a newer format."""
+        recover(self.path)
+        problems = Problems()
+        own = {path: _stamp(path) for path in _files_in(self.path, problems)}
+        others = self._other_stamps()
+        if self.version and (own, others) == self._stamps:
+            return
+        files = {}
+        for path, stamp in own.items():
+            name = os.fsencode(path.relative_to(self.folder).as_posix()).decode(errors="replace")
+            is_known = name in self.files and self._stamps[0].get(path) == stamp
+            files[name] = self.files[name] if is_known else self._read(path, name)
+        self.files, self.problems = files, problems
+        if others != self._stamps[1]:
+            self._below.clear()
+        self._read_manifest()
+        # Stamps from before the reading, so that a change during it is seen the next time.
+        self._stamps = own, {path: others.get(path, s) for path, s in self._other_stamps().items()}
+        digest = hashlib.sha256(repr(self._stamps[1]).encode(errors="replace"))
+        for name, file in files.items():
+            digest.update(repr((name, file.data)).encode())
+        self.version = digest.hexdigest()[:32]
+
+    def _other_stamps(self) -> Stamps:
+        return {path: _stamp(path) for each in self._others for path in _files_in(each)}
+
+    def _read(self, path: Path, name: str) -> OwnFile:
+        try:
+            if not Path(os.path.realpath(path)).is_relative_to(self.folder):
+                message = "this link leads out of the pack, and is not opened: use `extends`"
+                raise Unreadable(Mark(name), message)
+            return parse(read_bytes(path, name), name)
+        except Unreadable as error:
+            file = OwnFile()
+            file.problems.error(error.mark, str(error))
+            file.problems.note_unread(None)
+            return file
+
+    def _read_manifest(self) -> None:
+        layer = Layer(self.path.stem, path=self.path)
+        for stored in self.documents():
+            written = getattr(stored.data, "written", None)
+            if stored.kind == "pack" and isinstance(written, Map):
+                layer.documents.append(Document("pack", stored.id, written))
+        self.settle(layer, Problems())
+        bind_sheets([layer], Problems())
+        self.id, self.sheets = layer.id, layer.files
+        self.extends = None if layer.extends is None else layer.extends[0]
+        self._others = [path for path in layer.files if not os.path.isdir(path)]
+        for each in (layer, *(lower for lower, _ in self.below(self.extends).layers)):
+            if each.path is not None and each.extends is not None:
+                lower = locate(each.extends[0], folder_of(each.path))
+                # Only a pack's folder is walked, wherever `extends` may point.
+                is_pack = not os.path.isdir(lower) or manifest_of(lower) is not None
+                self._others += [lower if is_pack else lower / "pack.yaml"]
+
+    def settle(self, layer: Layer, problems: Problems) -> None:
+        """Give the pack's own layer its id and its `extends`, as a load does."""
+        if self.is_one_file and not any(each.kind == "pack" for each in layer.documents):
+            layer.extends = (DEFAULT_PACK, Mark(self.path.name))
+        read_manifest(layer, self.path, problems)
+
+    def below(self, extends: str | None) -> Below:
+        if extends not in self._below:
+            problems = Problems()
+            manifest = self.path if self.is_one_file else manifest_of(self.path) or self.path
+            link = None if extends is None else (extends, Mark(manifest.name))
+            layers = read_below(Layer(self.id, extends=link, path=self.path), problems)
+            in_force = {(d.kind, d.id): d for layer in layers for d in layer.documents}
+            self._below[extends] = Below(
+                [(replace(each, documents=[]), _inherited(each, in_force)) for each in layers],
+                problems,
+            )
+        return self._below[extends]
+
+
+def _inherited(layer: Layer, in_force: dict[tuple[str, str], Document]) -> list[Stored]:
+    return [
+        _stored(
+            each,
+            f"^{each.kind}:{each.id}"
+            if each.kind != "pack" and in_force[each.kind, each.id] is each
+            else None,
+            layer.portable(each.data.mark.file),
+        )
+        for each in layer.documents
+        if each.kind != "scenario"
+    ]

@@ -1,0 +1,193 @@
+"""Between a document as its file spells it, and the one spelling that the pages know."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from content.editing.rendering import same
+from content.fixes.hooks import HookFault, run_hook, spelt_like
+from content.problems import Mark, fold
+from content.reading.data import Map, Seq, SpeltNumber
+from editor.editing.lineage import forebears
+from editor.editing.shapes import ANY, DOCUMENT, TYPED_KEY, Members, Shape, members_of
+from sim.units.stats import StatTable
+
+_EXACT_IN_JAVASCRIPT = 2**53
+_TABLE = StatTable()
+_BUILT_IN_WORDS = {"stat": list(_TABLE.index), "resource": list(_TABLE.resource_index)}
+
+
+class Read(dict[str, Any]):
+    """A mapping in the pages' spelling, which knows the one that it was read from."""
+
+    def __init__(self, written: Map) -> None:
+        super().__init__()
+        self.written = written
+        self.keys_written: dict[str, str] = {}
+
+
+def as_read(
+    data: object,
+    mark_of: Callable[[tuple[str | int, ...], bool], Mark],
+    path: tuple[str | int, ...] = (),
+    mark: Mark | None = None,
+) -> object:
+    """Plain data as the reader would give it. `mark_of` is told a path, and whether of a key."""
+    if isinstance(data, dict):
+        entries = Map(mark or mark_of(path, False))
+        for key, value in data.items():
+            key_mark, at = mark_of((*path, key), True), mark_of((*path, key), False)
+            entries.put(key, as_read(value, mark_of, (*path, key), at), key_mark, at)
+        return entries
+    if isinstance(data, list):
+        items = Seq(mark or mark_of(path, False))
+        for index, item in enumerate(data):
+            at = mark_of((*path, index), False)
+            items.put(as_read(item, mark_of, (*path, index), at), at)
+        return items
+    return data
+
+
+def _members(data: object, shape: Shape) -> Members | None:
+    if shape.widget == "typed key" and isinstance(data, dict):
+        return TYPED_KEY if any(fold(key) == "type" for key in data) else None
+    scheme = shape.scheme_for(data)
+    if scheme is None and shape.widget in ("node", "effect"):
+        # The canvas shows what hangs below a node of an unknown type.
+        children = Shape("list", item=shape)
+        return {
+            "type": ("type", ANY),
+            "child": ("child", shape),
+            "children": ("children", children),
+        }
+    return None if scheme is None else members_of(scheme)
+
+
+def _entry(key: str, members: Members | None, shape: Shape) -> tuple[str, Shape]:
+    if members is not None:
+        return members.get(fold(key), (key, ANY))
+    if shape.widget == "list":
+        return key, ANY
+    return key if shape.key is None else _word(key, shape.key), shape.item or ANY
+
+
+def _item_shape(shape: Shape) -> Shape:
+    if shape.widget == "node":  # a tree that is a bare list
+        return shape
+    return shape.item if shape.widget == "list" and shape.item is not None else ANY
+
+
+def _word(text: str, shape: Shape) -> str:
+    words = shape.options.get("words") or _BUILT_IN_WORDS.get(shape.options.get("refers", ""), ())
+    return text if text in words else next((w for w in words if fold(w) == fold(text)), text)
+
+
+def canonical(data: object, shape: Shape = DOCUMENT) -> Any:
+    """Runs the `on_fix` hooks on `data` itself, and so needs no pack that compiles."""
+    if shape.widget == "list" and not isinstance(data, list):
+        data = [data]
+    if isinstance(data, list):
+        return [canonical(item, _item_shape(shape)) for item in data]
+    if isinstance(data, Map):
+        return _canonical_map(data, shape)
+    if isinstance(data, str):
+        return _word(data, shape)
+    if data is None or isinstance(data, bool):
+        return {} if data is None and shape.widget in ("part", "map") else data
+    assert isinstance(data, int | float)
+    if shape.widget in ("text", "name") or shape.options.get("type") == "text":
+        return str(data)
+    return exact(data)
+
+
+def exact(number: float) -> float:
+    """What is left of a number once it has been to the page and back."""
+    if isinstance(number, int) and abs(number) <= _EXACT_IN_JAVASCRIPT:
+        return int(number) if isinstance(number, SpeltNumber) else number
+    return float(number)
+
+
+def _canonical_map(data: Map, shape: Shape) -> Read:
+    scheme = shape.scheme_for(data)
+    if scheme is not None and scheme.has_hook:
+        with suppress(HookFault):  # the check reports it
+            run_hook(scheme, data)
+    members = _members(data, shape)
+    read = Read(data)
+    for key, value in data.items():
+        name, inner = _entry(key, members, shape)
+        is_empty_field = value is None and members is not None and fold(key) in members
+        if is_empty_field or (key == "$schema" and shape is DOCUMENT):
+            continue
+        if name != key and (name in data or name in read):
+            name = key  # the check reports the twins
+        read[name] = canonical(value, inner)
+        read.keys_written[name] = key
+    return read
+
+
+class _Writer:
+    def __init__(self, old: Read | None, new: dict[str, Any]) -> None:
+        self._forebears = {} if old is None else forebears(old, new)
+        self._style = [] if old is None else list(old.written)
+
+    def value(self, new: Any, shape: Shape, old: Any = None, written: Any = None) -> object:
+        """`old` stood in this place, and `written` is how."""
+        if isinstance(new, dict):
+            is_left_empty = not new and old == {} and written is None
+            return None if is_left_empty else self._mapping(new, shape)
+        if not isinstance(new, list):
+            return written if same(old, new) else new
+        olds = old if isinstance(old, list) else []
+        is_bare = len(olds) == 1 and not isinstance(written, list)
+        pairs = list(zip(olds, [written] if is_bare else written if olds else [], strict=True))
+        inner = _item_shape(shape)
+        items = [
+            self.value(item, inner, *_counterpart(item, index, pairs))
+            for index, item in enumerate(new)
+        ]
+        return items[0] if is_bare and len(items) == 1 and not isinstance(new[0], list) else items
+
+    def _mapping(self, new: dict[str, Any], shape: Shape) -> dict[str, object]:
+        old = self._forebears.get(id(new))
+        members = _members(new, shape)
+        if not isinstance(old, Read):
+            return {
+                self._new_key(name, members): self.value(value, _entry(name, members, shape)[1])
+                for name, value in new.items()
+            }
+        # Its mark tells which mapping of the file it continues.
+        heir = Map(old.written.mark)
+        unshown = {key: old.written[key] for key in old.written.keys() - old.keys_written.values()}
+        gone = [name for name in old if name not in new]
+        for name, value in new.items():
+            key = old.keys_written.get(name) or next(
+                (each for each in unshown if fold(each) == fold(name)), self._new_key(name, members)
+            )
+            # An entry that was renamed keeps its spellings.
+            was = name if name in old else next((n for n in gone if same(old[n], value)), None)
+            before = () if was is None else (old[was], old.written[old.keys_written[was]])
+            heir[key] = self.value(value, _entry(name, members, shape)[1], *before)
+        for key, value in unshown.items():
+            if key == "$schema" or members is None or fold(key) in members:
+                heir.setdefault(key, value)
+        return heir
+
+    def _new_key(self, name: str, members: Members | None) -> str:
+        is_field = members is not None and fold(name) in members and name.islower()
+        return spelt_like(name, self._style) if is_field else name
+
+
+def _counterpart(item: object, index: int, pairs: list[tuple[Any, Any]]) -> tuple[Any, Any]:
+    """The old item that is equal to it, or else the one that stood in its place."""
+    in_place = pairs[index] if index < len(pairs) else (None, None)
+    if isinstance(item, dict) or same(in_place[0], item):
+        return in_place
+    return next((pair for pair in pairs if same(pair[0], item)), in_place)
+
+
+def as_written(new: dict[str, Any], old: Read | None) -> object:
+    """`new` for its file: what has not changed since `old` is spelt as it was, even if it moved."""
+    return _Writer(old, new).value(new, DOCUMENT)

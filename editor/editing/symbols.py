@@ -1,0 +1,188 @@
+"""What a pack declares, and where each of those names is used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from content.trace import Mention, Span
+from editor.editing.analysis import Analysis, Spot
+from editor.editing.drafts import Path, Refusal
+from editor.editing.places import value_at
+from editor.editing.shelf import Stored
+
+
+class Symbol(NamedTuple):
+    kind: str  # of a document; or "value", "key", "level key", "unit key", "event" and so on
+    name: str
+    home: tuple[str, Path] | None = None  # what declares it, unless its name is pack-wide
+
+
+class Site(NamedTuple):
+    """Where a name stands."""
+
+    spot: Spot
+    span: Span | None = None
+
+
+# By the field that declares them.
+_LOCAL = {"values": "value", "blackboard": "key", "regions": "region", "routes": "route"}
+_PACK_WIDE = {"events": "event", "unit_blackboard": "unit key"}
+
+
+def _entries(data: object, field: str) -> dict[str, Any]:
+    found = value_at(data, (field,))
+    return found if isinstance(found, dict) else {}
+
+
+def _declared_in(address: str, kind: str, data: object, at: Path) -> Iterator[tuple[Symbol, Path]]:
+    local, pack_wide = dict(_LOCAL), dict(_PACK_WIDE)
+    if kind == "unit":
+        pack_wide["blackboard"] = "unit key"
+        del local["blackboard"]
+    if kind in ("level", "scenario"):
+        local |= {"blackboard": "level key", "units": "level key"}
+    for field, what in (local | pack_wide).items():
+        for name in _entries(data, field):
+            yield Symbol(what, name, (address, at) if field in local else None), (*at, field, name)
+    for id, buff in _entries(data, "buffs").items() if kind == "skill" else ():
+        yield Symbol("buff", id), ("buffs", id)
+        yield from _declared_in(address, "buff", buff, ("buffs", id))
+
+
+class Symbols:
+    def __init__(self, analysis: Analysis) -> None:
+        analysis.compiled()
+        self.analysis = analysis
+        self.declarations: dict[Symbol, list[Spot]] = defaultdict(list)
+        self.uses: dict[Symbol, set[Site]] = defaultdict(set)
+        self.understood: set[tuple[str | None, Path, str]] = set()  # each name that was resolved
+        self._at: dict[tuple[str | None, Path], Symbol] = {}
+        self._in_levels: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+        own = {(d.kind, d.id) for a, d in analysis.documents.items() if not a.startswith("^")}
+        for address, stored in analysis.documents.items():
+            is_overridden = address.startswith("^") and (stored.kind, stored.id) in own
+            self._declare(address, stored, is_overridden)
+        for mention in analysis.trace.mentions:
+            self._use(mention)
+
+    def _declare(self, address: str, stored: Stored, is_overridden: bool) -> None:
+        symbol = self._at[address, ()] = Symbol(stored.kind, stored.id)
+        self.declarations[symbol].append(Spot(address, ("id",), False))
+        for symbol, path in _declared_in(address, stored.kind, stored.data, ()):
+            self._at[address, path] = symbol
+            self.declarations[symbol].append(Spot(address, path, True))
+            if stored.kind == "level" and symbol.home is not None and not is_overridden:
+                self._in_levels[symbol.kind, symbol.name].append(symbol)
+
+    def _use(self, mention: Mention) -> None:
+        spot = self.analysis.spots.get(mention.mark)
+        if spot is None or spot.address is None or mention.kind in ("key", "unit name"):
+            return
+        data = value_at(self.analysis.documents[spot.address].data, spot.path)
+        if isinstance(data, dict) and not spot.is_key:
+            # Text that is computed stands in a mapping of its own.
+            if mention.span is None or len(data) != 1:
+                return
+            spot = spot._replace(path=(*spot.path, next(iter(data))))
+        if text_at(self.analysis, Site(spot, mention.span)).strip("'\"") != mention.name.strip(
+            "'\""
+        ):
+            return  # a field's default, or text with escapes in it
+        self.understood.add((spot.address, spot.path, mention.name))
+        for symbol in self._meant(mention, spot.address or ""):
+            self.uses[symbol].add(Site(spot, mention.span))
+
+    def _meant(self, mention: Mention, address: str) -> list[Symbol]:
+        if mention.kind == "local":
+            declared = mention.declared and self.analysis.spots.get(mention.declared)
+            symbol = declared and self._at.get(declared[:2])
+            return [symbol] if symbol else []
+        if mention.kind not in ("level key", "region", "route"):
+            return [Symbol(mention.kind, mention.name)]
+        # Outside a level, it is that of whichever level the match is on.
+        candidates = self._in_levels[mention.kind, mention.name]
+        stored = self.analysis.documents[address]
+        level = stored.id if stored.kind == "level" else stored.data.get("level")
+        own = [s for s in candidates if s.home and self.analysis.documents[s.home[0]].id == level]
+        return own or candidates
+
+    def named(self, address: str, path: Path) -> Symbol:
+        self.analysis.stored(address)
+        if path[:2] == ("stolen", "values"):
+            path = path[1:]
+        if (address, path) not in self._at:
+            raise Refusal("nothing with a name is declared there", "unknown_name", 404)
+        return self._at[address, path]
+
+    def with_namesakes(self, symbol: Symbol) -> set[Symbol]:
+        """Those of other levels too, where one use serves them all."""
+        group = {symbol}
+        others = [each for each in self.declarations if each[:2] == symbol[:2]]
+        for _ in others:
+            shared = set().union(*(self.uses[each] for each in group))
+            group |= {each for each in others if self.uses[each] & shared}
+        if symbol.kind == "level key" and any(self._is_read_from_afar(each) for each in group):
+            # A scenario on open ground stands in for the level.
+            group |= {
+                e
+                for e in others
+                if e.home and self.analysis.documents[e.home[0]].kind == "scenario"
+            }
+        return group
+
+    def _is_read_from_afar(self, symbol: Symbol) -> bool:
+        kinds = {self.analysis.documents[s.spot.address or ""].kind for s in self.uses[symbol]}
+        return bool(kinds - {"level", "scenario"})
+
+
+def on_one_line(text: str) -> list[int]:
+    """For each byte of an expression as the compiler reads it, and its end, the index in `text`."""
+    indexes: list[int] = []
+    at = len(text) - len(text.lstrip())
+    for line in text.strip().splitlines(keepends=True):
+        for offset, character in enumerate(line.splitlines()[0] + " "):
+            indexes += [at + offset] * len(character.encode())
+        at += len(line)
+    return indexes
+
+
+def extent(text: str, span: Span | None) -> tuple[int, int]:
+    if span is None:
+        return 0, len(text)
+    indexes = on_one_line(text)
+    return (indexes[span[0]], indexes[span[1]]) if span[1] < len(indexes) else (0, 0)
+
+
+def whole_text(analysis: Analysis, spot: Spot) -> str:
+    if spot.is_key:
+        return str(spot.path[-1])
+    return str(value_at(analysis.documents[spot.address or ""].data, spot.path))
+
+
+def text_at(analysis: Analysis, site: Site) -> str:
+    text = whole_text(analysis, site.spot)
+    return text[slice(*extent(text, site.span))]
+
+
+def used_by(analysis: Analysis, address: str, path: Path) -> list[dict[str, object]]:
+    """For a document, the uses outside it of all that it declares for the whole pack."""
+    symbols = Symbols(analysis)
+    symbol = symbols.named(address, path)
+    sites = set(symbols.uses[symbol])
+    is_whole = not path or path[-2] == "buffs"
+
+    def is_within(spot: Spot) -> bool:
+        return spot.address == address and spot.path[: len(path)] == path
+
+    if is_whole:
+        for other, declared in symbols.declarations.items():
+            if all(map(is_within, declared)):
+                sites |= symbols.uses[other]
+    spots = {site.spot for site in sites if not (is_whole and is_within(site.spot))}
+    order = {spot: number for number, spot in enumerate(analysis.spots.values())}
+    return [
+        {"address": spot.address, "path": spot.path, "text": whole_text(analysis, spot)}
+        for spot in sorted(spots, key=lambda spot: order[spot])
+    ]

@@ -1,0 +1,51 @@
+"""The process that reads, checks and writes the pack, so that no match waits for that."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import json
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any
+
+from editor.editing.desk import Desk
+from editor.editing.drafts import Refusal
+
+_desk = functools.cache(Desk)
+
+
+def _run(path: Path, job: str, *arguments: object) -> object:
+    result = _desk(path).run(job, *arguments)
+    # As text, which the server only has to pass on.
+    return json.dumps(result) if isinstance(result, dict | list) else result
+
+
+class Worker:
+    """It does one job at a time, in the order they were asked for."""
+
+    def __init__(self, path: Path, on_start: Callable[[], None]) -> None:
+        self._path = path
+        self._on_start = on_start
+        self._pool = self._new_pool()
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), self._on_start)
+
+    async def ask(self, job: str, *arguments: object) -> Any:
+        """What that method of `Desk` gives, with a mapping or a list as JSON."""
+        pool = self._pool
+        try:
+            return await asyncio.wrap_future(pool.submit(_run, self._path, job, *arguments))
+        except BrokenProcessPool:
+            if pool is self._pool:
+                self._pool = self._new_pool()
+            message = "the process that checks the pack has ended, and was started again"
+            raise Refusal(message, "worker_ended", 503) from None
+
+    async def close(self) -> None:
+        """A save that is under way is finished."""
+        await asyncio.to_thread(self._pool.shutdown, cancel_futures=True)
