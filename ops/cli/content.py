@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+import shlex
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -54,6 +56,10 @@ def run_scenarios(
     failed = sum(bool(outcome.failures) for outcome in outcomes)
     if not outcomes:
         print("no scenario was found")
+    if first := next((each for each in outcomes if each.failures and each.pack), None):
+        command = printable(f"tickwood edit {shlex.quote(first.pack)}")
+        page = f"#/debug/scenario/{quote(first.id, safe='')}"
+        print(f"To step through it, run `{command}` and add {page} to its address")
     print(f"{len(outcomes) - failed} passed, {failed} failed")
     if junit is not None:
         try:

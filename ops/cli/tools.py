@@ -1,6 +1,9 @@
 """Joins the browser tools to a server. Import it lazily: it loads both."""
 
 from editor.about import add_about
+from editor.debugger.live import LiveMatches
+from editor.debugger.routes import Sources, add_debugger
+from editor.debugger.sessions import Sessions
 from editor.pages import add_pages
 from ops.server import Server
 
@@ -9,3 +12,6 @@ def add_tools(server: Server) -> None:
     """What `tickwood serve` has: the arena view and the debugger."""
     add_pages(server.app)
     add_about(server.app, server.lobby)
+    sources = Sources(server.pack_path, lambda hash: server.folder.bundles / f"{hash}.bundle")
+    sessions = Sessions("ops.cli.debugger_child")
+    add_debugger(server.app, server.lobby, sources, sessions, LiveMatches(server.lobby))

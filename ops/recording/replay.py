@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from content.bundle import load_bundle
 from content.bundle_file import BundleError, content_hash, unseal
-from content.loader import CLIENT_ONLY
+from content.loader import CLIENT_ONLY, Loaded
 from content.problems import ContentError
 from net.mirror.view import View
 from ops.recording import entries
@@ -28,6 +28,10 @@ MAX_SEGMENT_TICKS = 1 << 20
 
 
 def pack_in(bundle: bytes, pack_hash: str) -> Pack:
+    return _content_in(bundle, pack_hash).pack
+
+
+def _content_in(bundle: bytes, pack_hash: str) -> Loaded:
     try:
         if content_hash(unseal(bundle)) != pack_hash:
             raise damaged("its bundle is of another pack")
@@ -36,7 +40,7 @@ def pack_in(bundle: bytes, pack_hash: str) -> Pack:
         raise RecordingError(f"its bundle cannot be loaded: {error}") from None
     if loaded.is_for_client:
         raise RecordingError(f"its bundle cannot be used: {CLIENT_ONLY}")
-    return loaded.pack
+    return loaded
 
 
 def restore(pack: Pack, start: Start) -> Match:
@@ -97,8 +101,12 @@ class Replay:
         self.spans.append(span)
 
     @cached_property
+    def content(self) -> Loaded:
+        return _content_in(self._records.at(self._bundle_at).payload, self.head.pack_hash)
+
+    @property
     def pack(self) -> Pack:
-        return pack_in(self._records.at(self._bundle_at).payload, self.head.pack_hash)
+        return self.content.pack
 
     def segment(self, span: Span) -> Segment:
         return read_entry(Segment, self._records.at(span.offset).payload)
@@ -112,6 +120,10 @@ class Replay:
             data = decompress(self.segment(span).commands)
             issued = entries.read_commands(data, span.start, span.end)
             yield from (each for each in issued if each[0] >= tick)
+
+    def prints(self, tick: int) -> bytes:
+        """The fingerprints of that tick's whole segment."""
+        return decompress(self.segment(self._spans_from(tick)[0]).prints)
 
     def frames(self, tick: int = 0) -> Iterator[dict[str, Any]]:
         """The spectator's frames from the start of that tick's segment. They need no rules.

@@ -1,6 +1,7 @@
 import { lazy, Suspense, useEffect, useState } from "react";
 import { Link, Route, Router, Switch, useLocation } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
+import { CanEdit } from "./about";
 import { api, ApiError, messageOf } from "./http";
 import icon from "./icon.svg";
 import { KeyForm } from "./KeyForm";
@@ -57,7 +58,11 @@ export function App() {
         <Suspense>
           <Switch>
             {about.can_edit && <Route path="/pack" nest component={EditorPage} />}
-            <Route path="/debug" nest component={DebuggerPage} />
+            <Route path="/debug" nest>
+              <CanEdit value={about.can_edit}>
+                <DebuggerPage />
+              </CanEdit>
+            </Route>
             <Route component={ArenaPage} />
           </Switch>
         </Suspense>

@@ -24,10 +24,12 @@ export interface Options {
   /** A Blob goes as it is, and anything else as JSON. */
   body?: unknown;
   signal?: AbortSignal;
+  /** Lets it outlive the page. */
+  keepalive?: boolean;
 }
 
 export async function request(path: string, options: Options = {}): Promise<Response> {
-  const { body, signal, method = body === undefined ? "GET" : "POST" } = options;
+  const { body, signal, keepalive, method = body === undefined ? "GET" : "POST" } = options;
   const key = sessionStorage.getItem(KEY);
   const headers: Record<string, string> = key ? { Authorization: `Bearer ${key}` } : {};
   const isJson = body !== undefined && !(body instanceof Blob);
@@ -35,7 +37,7 @@ export async function request(path: string, options: Options = {}): Promise<Resp
   let response: Response;
   try {
     const sent = isJson ? JSON.stringify(body) : body;
-    response = await fetch(path, { method, headers, signal, body: sent });
+    response = await fetch(path, { method, headers, signal, keepalive, body: sent });
   } catch (error) {
     if (signal?.aborted) throw error;
     throw new ApiError(0, "unreachable", "The server does not answer.");

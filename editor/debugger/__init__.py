@@ -1,0 +1,1 @@
+"""The debugger: following live matches, and going back through replays and scenarios."""

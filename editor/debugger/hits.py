@@ -1,0 +1,255 @@
+"""Writing down how each amount of damage came about, as the simulation works it out."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from editor.debugger.values import Json, buffs_on, name_of, owner_of, shown, title_of
+from net.rooms.errors import RefusedError
+from sim import Event
+from sim.combat import blow as steps
+from sim.combat.attack import Strike
+from sim.combat.blow import Blow
+from sim.combat.buff import Buff
+from sim.combat.buff_definition import Effect
+from sim.core.scope import Scope
+from sim.core.state import Definition
+from sim.trees.node import ABORTED, RUNNING, Node, Tracer
+from sim.trees.tree import Tree
+from sim.units.stats import INVULNERABLE
+from sim.units.unit import Unit
+
+MAX_HITS = 2000
+_MAX_STRIKES = 2000  # some never land
+
+
+class _Actor(NamedTuple):
+    scope: Scope | None
+    definition: Definition
+
+
+def _buff_title(buff: Buff) -> str:
+    return title_of(buff.definition, buff.definition.describe)
+
+
+def _step(label: str, amount: float, **more: object) -> Json:
+    """`amount` is what is left after it: the one before `times` a factor, `plus` an offset."""
+    return {"label": label, "amount": amount, **more}
+
+
+def _party(unit: Unit | None) -> Json | None:
+    return None if unit is None else {"id": unit.id, "name": name_of(unit), "buffs": buffs_on(unit)}
+
+
+class HitTracer(Tracer):
+    """Keeps the last blows, those that were stopped included, as plain data in `hits`."""
+
+    def __init__(self) -> None:
+        self.hits: deque[Json] = deque(maxlen=MAX_HITS)
+        self._node: _Actor | None = None
+        self._effects: list[_Actor] = []
+        # Those worked out since the last step. Each is a list of parts, and a part one of terms.
+        self._formulas: list[list[list[Json]]] = []
+        self._shields: list[tuple[Buff, float, float]] = []
+        self._strikes: dict[Strike, list[Json]] = {}
+        self._landing: list[Json] | None = None
+        self._open: dict[Blow, Json] = {}  # this tick's
+        self._dealt_count = 0
+
+    def on_node(self, tree: Tree, node: Node, status: int) -> None:
+        if status == RUNNING:
+            self.on_wake(tree, node)
+        elif status != ABORTED and node.parent is not None:
+            self.on_wake(tree, node.parent)
+
+    def on_wake(self, tree: Tree | None, node: Node) -> None:
+        self._node = _Actor(tree, node)
+        self._formulas = []
+
+    def on_effect(self, buff: Buff, effect: Effect) -> None:
+        self._effects.append(_Actor(buff, effect))
+
+    def on_effect_done(self) -> None:
+        del self._effects[-1:]
+        self._formulas = []
+
+    def on_formula(self) -> None:
+        self._formulas.append([])
+
+    def on_term(self, written: str, depth: int, value: object) -> None:
+        """Parts come before their whole, and are shown after it."""
+        parts = self._formulas[-1]
+        within: list[Json] = []
+        while parts and parts[-1][0]["depth"] > depth:
+            within = parts.pop() + within
+        parts.append([{"text": written, "depth": depth, "value": shown(value)}, *within])
+
+    def _take_terms(self) -> list[Json]:
+        formulas, self._formulas = self._formulas, []
+        return [term for formula in formulas for part in formula for term in part]
+
+    def _by_effect(self, amount: float, **more: object) -> Json:
+        buff, effect = self._effects[-1]
+        assert isinstance(buff, Buff)
+        place = {"ref": effect.ref, "origin": effect.origin}
+        return _step(_buff_title(buff), amount, terms=self._take_terms(), **place, **more)
+
+    def on_strike(self, strike: Strike, step: str, operand: float) -> None:
+        if step == steps.ATTACK_BASE:
+            self._strikes[strike] = [_step("Attack damage", operand)]
+            if len(self._strikes) > _MAX_STRIKES:
+                del self._strikes[next(iter(self._strikes))]
+        elif step == steps.ATTACK_CRIT:
+            self._strikes[strike].append(_step("Critical strike", strike.amount, times=operand))
+        else:
+            self._strikes[strike].append(self._by_effect(0.0, plus=operand))
+
+    def on_landing(self, strike: Strike, blow: Blow) -> None:
+        noted = self._strikes.pop(strike, None)
+        if noted is None:  # it was in flight when the tracing began
+            noted = [_step("Critical attack" if strike.crit else "Attack damage", strike.amount)]
+            if strike.bonus:
+                noted.append(_step("Empowered", 0.0, plus=strike.bonus))
+        chain = [each for each in noted if "plus" not in each]
+        if strike.replaced:
+            chain.append(_step("Replaced by a buff's damage", 0.0, times=0.0))
+        for each in noted:
+            if "plus" in each:
+                chain.append({**each, "amount": chain[-1]["amount"] + each["plus"]})
+        self._landing = chain
+
+    def on_shield(self, buff: Buff, held: float, taken: float) -> None:
+        if taken:
+            self._shields.append((buff, held, taken))
+
+    def on_blow(self, blow: Blow, step: str, operands: list[float]) -> None:
+        if step == steps.BEGUN:
+            self._begin(blow)
+            return
+        hit = self._open.get(blow)
+        if hit is None:  # healing, or a skill's hit
+            return
+        chain = hit["steps"]
+        if step == steps.SCALED and operands != [1.0, 0.0]:
+            chain.append(self._by_effect(blow.amount, times=operands[0], plus=operands[1]))
+        elif step == steps.INTERCEPTED:
+            self._intercepted(blow, hit)
+        elif step == steps.PENETRATED and operands[0] != operands[3] and not hit["stopped_by"]:
+            whole, share, flat, left = map(shown, operands)
+            note = f"max(0, {whole} * (1 - {share}) - {flat}) = {left} resistance"
+            chain.append(_step("Penetration", blow.amount, note=note))
+        elif step == steps.RESISTED and not hit["stopped_by"]:
+            chain.append(_resisted(blow, *operands))
+        elif step == steps.DEALT:
+            self._dealt(blow, hit, *operands)
+        elif step == steps.SURVIVED:
+            hit["lost"] = operands[0]
+            spared = operands[0] - chain[-1]["amount"]
+            chain.append(_step("Death prevented", operands[0], plus=spared))
+
+    def _begin(self, blow: Blow) -> None:
+        target = blow.target
+        landing, self._landing = self._landing, None
+        terms = self._take_terms()
+        if not target.alive or blow.amount <= 0.0:
+            return
+        hit: Json = {
+            "tick": target.match.clock.now,
+            # Once it is dealt, its place among the tick's damage events.
+            "index": -1 - len(self._open),
+            "source": _party(blow.source),
+            "target": _party(target),
+            "school": blow.school,
+            "skill": None if blow.skill is None else title_of(blow.skill, blow.skill.describe),
+            "tags": list(blow.tags),
+            "crit": blow.crit,
+            "cause": None if landing else self._cause(),
+            "steps": landing or [_step("Amount", blow.amount, terms=terms)],
+            "amount": 0.0,
+            "lost": 0.0,
+            "health": target.health,
+            "stopped_by": None,
+        }
+        self._open[blow] = hit
+        self.hits.append(hit)
+        if target.states & INVULNERABLE:
+            hit["stopped_by"] = "Invulnerable"
+            hit["steps"].append(_step("Invulnerable", 0.0, times=0.0))
+
+    def _cause(self) -> Json | None:
+        actor = self._effects[-1] if self._effects else self._node
+        if actor is None:
+            return None
+        scope, definition = actor
+        cause: Json = {"ref": definition.ref, "origin": definition.origin}
+        if isinstance(scope, Buff):
+            return {**cause, "buff": _buff_title(scope), "stacks": scope.stacks}
+        root = definition
+        while isinstance(root, Node) and root.parent is not None:
+            root = root.parent
+        return {
+            **cause,
+            "tree": f"{root.ref}#tree",
+            "unit": 0 if scope is None else owner_of(scope),
+        }
+
+    def _intercepted(self, blow: Blow, hit: Json) -> None:
+        """Also catches what an effect does without a word, as a plug-in's may."""
+        if hit["stopped_by"]:
+            return
+        before = hit["steps"][-1]["amount"]
+        if blow.cancelled:
+            hit["steps"].append(self._by_effect(0.0, times=0.0, note="Cancels it"))
+            hit["stopped_by"] = hit["steps"][-1]["label"]
+        elif not math.isclose(blow.amount, before):
+            hit["steps"].append(self._by_effect(blow.amount, plus=blow.amount - before))
+
+    def _dealt(self, blow: Blow, hit: Json, absorbed: float, health: float, lost: float) -> None:
+        chain = hit["steps"]
+        chain[-1]["is_dealt"] = True
+        hit.update(index=self._dealt_count, amount=blow.amount, lost=lost, health=health)
+        self._dealt_count += 1
+        left = blow.amount
+        for buff, held, taken in self._shields:
+            left -= taken
+            note = f"A shield of {shown(held)}"
+            chain.append(_step(_buff_title(buff), left, plus=-taken, note=note))
+        self._shields = []
+        if lost < blow.amount - absorbed:
+            note = f"It had {shown(health)} health"
+            chain.append(_step("Overkill", lost, plus=lost - left, note=note))
+
+    def on_tick(self, events: list[Event]) -> None:
+        self._open = {}
+        self._dealt_count = 0
+        self._effects = []
+        self._node = None
+
+
+def _resisted(blow: Blow, resistance: float, factor: float) -> Json:
+    number = shown(abs(resistance))
+    note = f"100 / (100 + {number})" if resistance >= 0 else f"2 - 100 / (100 + {number})"
+    stat = "Armor" if blow.school == "physical" else "Magic resist"
+    return _step(f"{stat} {shown(resistance)}", blow.amount, times=factor, note=note)
+
+
+def find_hit(hits: Iterable[Json], tick: int, index: int, otherwise: str) -> Json:
+    for hit in hits:
+        if hit["tick"] == tick and hit["index"] == index:
+            return hit
+    raise RefusedError(404, "unknown_hit", otherwise)
+
+
+def in_brief(hit: Json) -> Json:
+    """As a list shows it."""
+    parties = {
+        side: hit[side] and {"id": hit[side]["id"], "name": hit[side]["name"]}
+        for side in ("source", "target")
+    }
+    names = ("tick", "index", "amount", "school", "crit", "stopped_by")
+    cause = hit["cause"]
+    what = "Attack" if cause is None else cause.get("buff") or hit["skill"]
+    return {**{name: hit[name] for name in names}, **parties, "what": what}

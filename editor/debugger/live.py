@@ -1,0 +1,132 @@
+"""Following running matches. One has a tracer only while a page keeps asking about it."""
+
+from __future__ import annotations
+
+import asyncio
+from dataclasses import dataclass
+
+from editor.debugger.bodies import Control, Explain, Watch
+from editor.debugger.hits import find_hit
+from editor.debugger.inspection import TreeIndex, moment
+from editor.debugger.trace import Breakpoint, Trace
+from editor.debugger.values import Json
+from net.http.matches import changeable, running_room
+from net.rooms.errors import RefusedError
+from net.rooms.lobby import Lobby
+from net.rooms.room import Room
+
+LEASE_S = 15.0
+MAX_VIEWERS = 8
+_POLL_EVERY_S = 0.08
+
+
+@dataclass
+class _Viewer:
+    breakpoints: list[Breakpoint]
+    lease: asyncio.TimerHandle
+
+
+class _Followed:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.viewers: dict[str, _Viewer] = {}
+        self.index = TreeIndex(room.match.pack)
+        self.trace = Trace(room.match, room.publisher.writer.names)
+        self.trace.on_break = self.hold
+
+    def hold(self) -> None:
+        if not self.room.pace.is_paused:
+            self.room.pace.pause(is_kept=False)
+            self.room.log().info("match paused", by="debugger")
+
+    def release(self) -> None:
+        """A pause that the API asked for stays."""
+        self.trace.detach()
+        pace = self.room.pace
+        if pace.is_paused and not pace.is_pause_kept:
+            pace.resume()
+            self.room.log().info("match resumed", by="debugger")
+
+    def gather_breakpoints(self) -> None:
+        self.trace.break_on(each for viewer in self.viewers.values() for each in viewer.breakpoints)
+
+    def version(self) -> str:
+        return f"{self.room.match.ticks} {self.room.pace.state}"
+
+
+class LiveMatches:
+    def __init__(self, lobby: Lobby, lease_s: float = LEASE_S) -> None:
+        self._lobby = lobby
+        self._lease_s = lease_s
+        self._followed: dict[str, _Followed] = {}
+
+    def _renew(self, id: str, looking: Watch | Control) -> _Followed:
+        room = running_room(self._lobby, id)
+        followed = self._followed.get(id)
+        if followed is not None and followed.room is not room:  # it has been away, and is back
+            self._drop(id)
+            followed = None
+        if followed is not None and looking.viewer in followed.viewers:
+            followed.viewers[looking.viewer].lease.cancel()
+        elif sum(len(each.viewers) for each in self._followed.values()) >= MAX_VIEWERS:
+            message = f"{MAX_VIEWERS} pages are debugging this server's matches already"
+            raise RefusedError(503, "too_many_viewers", message)
+        if followed is None:
+            followed = self._followed[id] = _Followed(room)
+        loop = asyncio.get_running_loop()
+        lease = loop.call_later(self._lease_s, self._leave, id, looking.viewer)
+        followed.viewers[looking.viewer] = _Viewer(looking.breakpoints, lease)
+        followed.gather_breakpoints()
+        return followed
+
+    def _leave(self, id: str, viewer: str) -> None:
+        followed = self._followed.get(id)
+        if followed is not None and viewer in followed.viewers:
+            followed.viewers.pop(viewer).lease.cancel()
+            followed.gather_breakpoints()
+            if not followed.viewers:
+                self._drop(id)
+
+    def _drop(self, id: str) -> None:
+        followed = self._followed.pop(id)
+        for viewer in followed.viewers.values():
+            viewer.lease.cancel()
+        followed.release()
+
+    def close(self) -> None:
+        for id in list(self._followed):
+            self._drop(id)
+
+    async def view(self, id: str, question: Watch) -> Json:
+        """A long poll. The page has no timer to run, which a tab in the background would slow."""
+        followed = self._renew(id, question)
+        if question.seen is not None:
+            for _ in range(int(self._lease_s / 4 / _POLL_EVERY_S) + 1):
+                await asyncio.sleep(_POLL_EVERY_S)
+                if followed.version() != question.seen or self._followed.get(id) is not followed:
+                    break
+        running_room(self._lobby, id)
+        state = {"version": followed.version(), "state": followed.room.pace.state}
+        return {**moment(followed.trace, followed.index, question.unit), **state}
+
+    async def control(self, id: str, order: Control) -> None:
+        if order.action == "leave":
+            self._leave(id, order.viewer)
+            return
+        followed = self._renew(id, order)
+        room = changeable(followed.room)
+        if order.action == "continue":
+            was_kept = room.pace.is_paused and room.pace.is_pause_kept
+            room.pace.resume()
+            if was_kept:
+                await room.state_changed()
+            return
+        followed.hold()
+        if order.action == "step":
+            room.pace.step(1)
+
+    def hit(self, id: str, question: Explain) -> Json:
+        followed = self._followed.get(id)
+        hits = () if followed is None else followed.trace.hits
+        otherwise = "this hit is no longer kept: open the match's past to see it"
+        return find_hit(hits, question.tick, question.index, otherwise)

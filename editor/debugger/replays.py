@@ -1,0 +1,263 @@
+"""A replay in the debugger. Where it cannot be run again, its recorded frames are shown."""
+
+from __future__ import annotations
+
+import base64
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple, Protocol
+
+import msgpack
+
+from content.loader import Loaded
+from editor.debugger.bodies import Explain, Marks, Outline, Seek
+from editor.debugger.inspection import content_of, hits_of
+from editor.debugger.past import Rerun, Scan
+from editor.debugger.timeline import Cursor
+from editor.debugger.trace import MEMORY_S
+from editor.debugger.values import Json
+from net.mirror.view import View
+from net.rooms.errors import RefusedError
+from sim import RULES_VERSION, Command, Match, Pack
+from sim.fingerprint import fingerprint
+from sim.level.definition import LevelDefinition
+
+_PRINT_BYTES = 4
+_MARGIN = 3000.0
+
+
+class Span(Protocol):
+    """The ticks from `start` up to, and without, `end`."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def rules(self) -> int: ...
+
+
+class Recording(Protocol):
+    """A replay's file. `ops` implements it. The message of what it raises names the fault."""
+
+    @property
+    def head(self) -> Any: ...
+    @property
+    def end(self) -> Any: ...
+    @property
+    def spans(self) -> Sequence[Span]: ...
+    @property
+    def content(self) -> Loaded: ...
+    def commands(self, tick: int = 0) -> Iterator[tuple[int, list[Command]]]: ...
+    def prints(self, tick: int) -> bytes: ...
+    def frames(self, tick: int = 0) -> Iterator[Json]: ...
+    def events(self, tick: int = 0) -> Iterator[Json]: ...
+    def match_at(self, ticks: int) -> Match: ...
+
+
+class _CannotRerun(Exception):
+    pass
+
+
+class _Inputs(NamedTuple):
+    span: Span
+    commands: dict[int, list[Command]]
+    prints: bytes
+
+
+class _Script:
+    def __init__(self, recording: Recording) -> None:
+        self._recording = recording
+        self._spans = recording.spans
+        self._inputs: _Inputs | None = None
+        self._origins: list[int] = []
+        for before, span in zip([None, *self._spans], self._spans, strict=False):
+            goes_on = before is not None and before.rules == span.rules
+            self._origins.append(self._origins[-1] if goes_on else span.start)
+
+    def _number(self, tick: int) -> int:
+        return max(0, bisect_right(self._spans, tick, key=lambda span: span.start) - 1)
+
+    def span(self, tick: int) -> Span:
+        return self._spans[self._number(tick)]
+
+    def origin(self, tick: int) -> int:
+        return self._origins[self._number(tick)]
+
+    def landmark(self, tick: int) -> int:
+        return self.span(tick).start
+
+    def start(self, tick: int) -> Cursor:
+        return self.resume(self._recording.match_at(tick))
+
+    def resume(self, match: Match) -> Cursor:
+        return Cursor(match, lambda: self._step(match))
+
+    def _step(self, match: Match) -> None:
+        tick = match.ticks
+        span = self.span(tick)
+        if self._inputs is None or self._inputs.span is not span:
+            issued = self._recording.commands(span.start)
+            commands = dict(takewhile(lambda each: each[0] < span.end, issued))
+            self._inputs = _Inputs(span, commands, self._recording.prints(tick))
+        found = fingerprint(match, len(match.step(self._inputs.commands.get(tick, []))))
+        at = (tick - span.start) * _PRINT_BYTES
+        if found != self._inputs.prints[at : at + _PRINT_BYTES]:
+            raise _CannotRerun(
+                f"tick {tick} does not run again as it was recorded, as when a plug-in has changed"
+            )
+
+
+class _Film:
+    """One segment's frames and hits."""
+
+    def __init__(self, recording: Recording, span: Span) -> None:
+        self.span = span
+        self.frames: list[tuple[int, bytes]] = []
+        self.hits: list[Json] = []
+        self._view = View()
+        for frame in recording.frames(span.start):
+            if frame["t"] == "snapshot" and self.frames:
+                break
+            events = self._view.apply(frame)
+            self.frames.append((frame["tick"], msgpack.packb(frame)))
+            damage = [each for each in events if each["event"] == "damage"]
+            self.hits += [self._hit(index, each) for index, each in enumerate(damage)]
+
+    def bounds(self) -> list[list[float]]:
+        """Around the units, for want of a map."""
+        places = [self._view.position(unit) for unit in self._view.units()] or [(0.0, 0.0)]
+        axes = list(zip(*places, strict=True))
+        return [[min(each) - _MARGIN for each in axes], [max(each) + _MARGIN for each in axes]]
+
+    def _party(self, id: int | None) -> Json | None:
+        entity = self._view.entities.get(id or 0) or self._view.departed.get(id or 0)
+        return {"id": id, "name": f"{entity.kind if entity else 'unit'} #{id}"} if id else None
+
+    def _hit(self, index: int, event: Json) -> Json:
+        return {
+            **{name: event[name] for name in ("tick", "amount", "school", "crit")},
+            "index": index,
+            "source": self._party(event["source"]),
+            "target": self._party(event["unit"]),
+            "what": event["skill"] or None,
+            "stopped_by": None,
+        }
+
+
+class ReplaySession:
+    def __init__(self, recording: Recording, fault: type[Exception]) -> None:
+        """`fault` is what the recording raises."""
+        self._recording = recording
+        self._fault = fault
+        self._script = _Script(recording)
+        self._first, self._last = recording.spans[0].start, recording.spans[-1].end - 1
+        if self._last < self._first:
+            raise RefusedError(409, "empty_replay", "the match had not begun: no tick is recorded")
+        self._scan = Scan(recording.events())
+        self._film: _Film | None = None
+        self._rerun: Rerun | None = None
+        self._obstacle = ""
+        # By the start of a segment: the first tick that is known not to run again, and why.
+        self._broken: dict[int, tuple[int, str]] = {}
+        try:
+            self._rerun = Rerun(recording.content, self._script, recording.head.tick_rate)
+        except fault as error:
+            self._obstacle = str(error)
+
+    def facts(self) -> Json:
+        head, end = self._recording.head, self._recording.end
+        return {
+            "level": head.level,
+            "match": head.match,
+            "tick_rate": head.tick_rate,
+            "first": self._first,
+            "last": self._last,
+            "error": end.error,
+            **self._content(head.level),
+        }
+
+    def _content(self, level: str) -> Json:
+        if self._rerun is not None and level in (pack := self._recording.content.pack).levels:
+            return content_of(pack, pack.levels[level])
+        blank = content_of(Pack(""), LevelDefinition(level))
+        blank["content"]["level"]["bounds"] = self._film_at(self._first).bounds()
+        return blank
+
+    def marks(self, question: Marks) -> Json:
+        return self._scan.marks(question)
+
+    def _runner(self, tick: int) -> Rerun:
+        span = self._script.span(tick)
+        if span.rules != RULES_VERSION:
+            raise _CannotRerun(
+                f"it was recorded under rules {span.rules}, and this release has "
+                f"rules {RULES_VERSION}"
+            )
+        if self._rerun is None:
+            raise _CannotRerun(self._obstacle)
+        if span.start in self._broken and tick >= self._broken[span.start][0]:
+            raise _CannotRerun(self._broken[span.start][1])
+        return self._rerun
+
+    def view(self, question: Seek) -> Json:
+        question = question.within(self._first, self._last)
+        tick, after = question.tick, question.after
+        # Breakpoints are not looked for across a change of rules.
+        if after is not None and self._script.origin(after) != self._script.origin(tick):
+            question = question.model_copy(update={"after": None})
+        try:
+            rerun = self._runner(tick)
+        except _CannotRerun as error:
+            return self._recorded(question, str(error))
+        try:
+            return rerun.view(question)
+        except Exception as error:  # a foreign snapshot or command can trip the rules anywhere
+            is_explained = isinstance(error, _CannotRerun | self._fault)
+            cause = str(error) if is_explained else f"running it again raises {error!r}"
+            self._broken[self._script.span(tick).start] = (tick, cause)
+            return self._recorded(question, cause)
+
+    def _film_at(self, tick: int) -> _Film:
+        span = self._script.span(tick)
+        if self._film is None or self._film.span is not span:
+            try:
+                self._film = _Film(self._recording, span)
+            except (LookupError, TypeError, ValueError, AttributeError):
+                raise self._fault("it is damaged: a frame in it is not of the protocol") from None
+        return self._film
+
+    def _recorded(self, question: Seek, cause: str) -> Json:
+        tick, rate = question.tick, self._recording.head.tick_rate
+        film = self._film_at(tick)
+        frames = b"".join(data for at, data in film.frames if at <= tick)
+        hits = [hit for hit in film.hits if tick - MEMORY_S * rate < hit["tick"] <= tick]
+        return {
+            "tick": tick,
+            "frames": base64.b64encode(frames).decode(),
+            "owner": question.unit,
+            "unit": None,
+            "trees": [],
+            "level_keys": [],
+            "hits": hits_of(hits, question.unit),
+            "notes": [],
+            "stop": None,
+            "only_frames": cause,
+        }
+
+    def hit(self, question: Explain) -> Json:
+        tick = question.tick
+        if not self._first <= tick <= self._last:
+            raise RefusedError(404, "unknown_hit", f"the replay has no tick {tick}")
+        try:
+            return self._runner(tick).hit(question)
+        except _CannotRerun as error:
+            raise RefusedError(
+                409, "only_frames", f"its arithmetic is not known: {error}"
+            ) from None
+
+    def outline(self, question: Outline) -> Json:
+        if self._rerun is None:
+            raise RefusedError(409, "only_frames", f"its trees are not known: {self._obstacle}")
+        return self._rerun.outline(question)

@@ -1,0 +1,131 @@
+"""Going to any tick of a match that can be run again."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from editor.debugger.trace import MEMORY_S, Breakpoint, Trace
+from net.sync.values import Names
+from sim import Match, Pack
+
+MAX_CACHE_BYTES = 32 << 20
+_CHECKPOINT_EVERY_S = 3
+
+
+class Cursor(NamedTuple):
+    match: Match
+    advance: Callable[[], object]
+
+
+class Script(Protocol):
+    """A match whose every tick is known beforehand."""
+
+    def origin(self, tick: int) -> int:
+        """The first tick from which it can be run on to that one."""
+
+    def landmark(self, tick: int) -> int:
+        """The last tick up to that one before which `start` can put it."""
+
+    def start(self, tick: int) -> Cursor: ...
+
+    def resume(self, match: Match) -> Cursor: ...
+
+
+class Checkpoints:
+    """Snapshots within a size limit, which thins out those far from the last one taken."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self.snapshots: dict[int, bytes] = {}  # by the tick that is to run next
+        self.size = 0
+        self._max_bytes = max_bytes
+
+    def take(self, match: Match) -> None:
+        now = match.ticks
+        if now in self.snapshots or match.ended:
+            return
+        self.snapshots[now] = match.snapshot()
+        self.size += len(self.snapshots[now])
+        while self.size > self._max_bytes:
+            ticks = sorted(self.snapshots)
+            gaps = zip([0, *ticks], ticks, strict=False)
+            _, tick = min(gaps, key=lambda gap: (gap[1] - gap[0] + 1) / (abs(gap[1] - now) + 1))
+            self.size -= len(self.snapshots.pop(tick))
+
+    def before(self, tick: int) -> int:
+        return max((each for each in self.snapshots if each <= tick), default=-1)
+
+
+class Timeline:
+    """A tick looks the same however it was reached: the moments before it are always traced."""
+
+    def __init__(
+        self, script: Script, pack: Pack, rate: int, max_cache_bytes: int = MAX_CACHE_BYTES
+    ) -> None:
+        self.checkpoints = Checkpoints(max_cache_bytes)
+        self.memory_ticks = MEMORY_S * rate
+        self._script = script
+        self._pack = pack
+        self._names = Names(pack)
+        self._checkpoint_ticks = _CHECKPOINT_EVERY_S * rate
+        self._cursor: Cursor | None = None
+        self._trace: Trace | None = None
+        self._traced_from = 0
+
+    def seek(self, tick: int, deadline: float) -> Trace | None:
+        """The trace at the end of that tick; or None if it needs another call, for lack of time."""
+        lead_in = max(self._script.origin(tick), tick + 1 - self.memory_ticks)
+        cursor = self._cursor_for(tick, lead_in)
+        match = cursor.match
+        while match.ticks <= tick and not match.ended:
+            if match.ticks < lead_in:
+                match.tracer = self._trace = None
+            elif self._trace is None:
+                self._trace, self._traced_from = Trace(match, self._names), match.ticks
+            self._advance(cursor)
+            if match.ticks <= tick and time.monotonic() > deadline:
+                return None
+        if self._trace is None:  # it ended before the lead-in
+            return self.seek(match.ticks - 1, deadline)
+        return self._trace
+
+    def run_to(self, tick: int, breakpoints: Sequence[Breakpoint], deadline: float) -> None:
+        """On from a finished `seek`, until that tick, a breakpoint or the deadline."""
+        cursor, trace = self._cursor, self._trace
+        assert cursor is not None
+        assert trace is not None
+        origin = self._script.origin(cursor.match.ticks - 1)
+        trace.break_on(breakpoints)
+        while cursor.match.ticks <= tick and not cursor.match.ended:
+            if self._script.origin(cursor.match.ticks) != origin:
+                break
+            self._advance(cursor)
+            if trace.has_stopped() or time.monotonic() > deadline:
+                break
+        trace.break_on([])
+
+    def _advance(self, cursor: Cursor) -> None:
+        try:
+            cursor.advance()
+        except Exception:
+            self._cursor = self._trace = None
+            raise
+        if cursor.match.ticks % self._checkpoint_ticks == 0:
+            self.checkpoints.take(cursor.match)
+
+    def _cursor_for(self, tick: int, lead_in: int) -> Cursor:
+        landmark = self._script.landmark(lead_in)
+        checkpoint = self.checkpoints.before(lead_in)
+        if (cursor := self._cursor) is not None:
+            next_tick = cursor.match.ticks
+            is_traced = self._trace is not None and self._traced_from <= lead_in
+            if max(landmark, checkpoint) <= next_tick <= (tick + 1 if is_traced else lead_in):
+                return cursor
+        self._cursor = self._trace = None
+        if checkpoint > landmark:
+            snapshot = self.checkpoints.snapshots[checkpoint]
+            self._cursor = self._script.resume(Match.restore(self._pack, snapshot))
+        else:
+            self._cursor = self._script.start(landmark)
+        return self._cursor

@@ -1,0 +1,127 @@
+"""A match's last moments: what its nodes did, and what a spectator saw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from editor.debugger.hits import HitTracer
+from editor.debugger.values import Json, keys_of, owner_of
+from net.sync.publisher import Publisher
+from net.sync.values import Names
+from sim import Event, Match
+from sim.events import FAULT, LOG
+from sim.trees.node import RUNNING, Node
+from sim.trees.tree import Tree
+
+MEMORY_S = 2
+_MAX_TREES = 5000
+_MAX_NOTES = 50
+
+# A node's ref, and a unit's id, or None for any.
+Breakpoint = tuple[str, int | None]
+
+
+@dataclass(slots=True)
+class Doings:
+    """Of one tree."""
+
+    tick: int
+    # By node index: how it last ended, and on which tick.
+    results: dict[int, tuple[int, int]] = field(default_factory=dict)
+
+
+class Reel:
+    """A spectator's snapshot from a moment ago, and the frames since."""
+
+    def __init__(self, match: Match, names: Names) -> None:
+        self._publisher = Publisher(match, names)
+        self._viewer = self._publisher.attach(None)
+        self._turn_ticks = MEMORY_S * match.clock.rate
+        self._older: list[bytes] = []
+        self._newer = [self._viewer.snapshot]
+
+    def add(self, events: list[Event]) -> None:
+        publisher = self._publisher
+        publisher.publish(events)
+        self._newer.append(publisher.frame(self._viewer))
+        if len(self._newer) > self._turn_ticks:
+            publisher.detach(self._viewer)
+            self._viewer = publisher.attach(None)
+            self._older, self._newer = self._newer, [self._viewer.snapshot]
+
+    def frames(self) -> bytes:
+        return b"".join(self._older + self._newer[1:] if self._older else self._newer)
+
+
+class Trace(HitTracer):
+    """Attaches itself to the match, until `detach`."""
+
+    def __init__(self, match: Match, names: Names) -> None:
+        super().__init__()
+        self.match = match
+        self.memory_ticks = MEMORY_S * match.clock.rate
+        self.reel = Reel(match, names)
+        self.doings: dict[Tree, Doings] = {}  # the longest idle first
+        self.notes: list[Json] = []  # log lines and faults
+        self.stop: Json | None = None  # the last breakpoint that was reached
+        self.on_break: Callable[[], None] = lambda: None
+        self._breakpoints: dict[str, set[int | None]] = {}
+        match.tracer = self
+
+    def detach(self) -> None:
+        if self.match.tracer is self:
+            self.match.tracer = None
+
+    def break_on(self, breakpoints: Iterable[Breakpoint]) -> None:
+        self._breakpoints = {}
+        for ref, unit in breakpoints:
+            self._breakpoints.setdefault(ref, set()).add(unit)
+
+    def has_stopped(self) -> bool:
+        """Whether the last tick reached a breakpoint."""
+        return self.stop is not None and self.stop["tick"] == self.match.clock.now
+
+    def on_node(self, tree: Tree, node: Node, status: int) -> None:
+        super().on_node(tree, node, status)
+        now = self.match.clock.now
+        doings = self.doings.get(tree)
+        if doings is None or doings.tick != now:
+            self.doings.pop(tree, None)
+            doings = self.doings[tree] = doings or Doings(now)
+            doings.tick = now
+        if status != RUNNING:
+            doings.results[node.index] = (status, now)
+        elif (units := self._breakpoints.get(node.ref)) and not self.has_stopped():
+            self._consider_stop(tree, node, units)
+
+    def _consider_stop(self, tree: Tree, node: Node, units: set[int | None]) -> None:
+        owner = owner_of(tree)
+        if None in units or owner in units:
+            self.stop = {
+                "tick": self.match.clock.now,
+                "ref": node.ref,
+                "origin": node.origin,
+                "tree": tree.definition.ref,
+                "unit": owner,
+                # The tick runs on to its end, by when they may have changed.
+                "keys": keys_of(tree, tree.definition.layout),
+            }
+            self.on_break()
+
+    def on_tick(self, events: list[Event]) -> None:
+        super().on_tick(events)
+        self.reel.add(events)
+        oldest = self.match.clock.now - self.memory_ticks
+        while self.doings:
+            tree, doings = next(iter(self.doings.items()))
+            if doings.tick > oldest and len(self.doings) <= _MAX_TREES:
+                break
+            del self.doings[tree]
+        for event in events:
+            if event.kind is LOG:
+                self.notes.append({"tick": event.tick, "text": event.values[0], "fault": False})
+            elif event.kind is FAULT:
+                text = f"{event.values[0]}: {event.values[2]}"
+                self.notes.append({"tick": event.tick, "text": text, "fault": True})
+        del self.notes[:-_MAX_NOTES]

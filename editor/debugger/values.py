@@ -1,0 +1,111 @@
+"""A match's values, units and buffs, as the page shows them."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sim.combat.buff import NEVER, Buff
+from sim.core.geometry import Point
+from sim.core.scope import Layout, Scope
+from sim.core.state import Definition
+from sim.trees.decorators import Subtree
+from sim.trees.signals import Signal
+from sim.units.entity import Entity
+from sim.units.stats import StatSheet
+from sim.units.unit import Unit
+
+Json = dict[str, Any]
+
+LEVEL = 0  # in place of a unit's id
+_ITEMS_SHOWN = 12
+
+
+def name_of(entity: Entity) -> str:
+    """The level's own name for it, if it has one, since expressions call it that."""
+    for placement, key in entity.match.level.placements:
+        if placement.id == entity.id and key is not None:
+            return key.name
+    return f"{entity.kind_name()} #{entity.id}"
+
+
+def shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float | int):
+        return f"{value:.4f}".rstrip("0").removesuffix(".")
+    if isinstance(value, Entity):
+        return name_of(value)
+    if isinstance(value, Point):
+        return f"[{value.x:.0f}, {value.y:.0f}]"
+    if isinstance(value, list):
+        more = f", and {len(value) - _ITEMS_SHOWN} more" if len(value) > _ITEMS_SHOWN else ""
+        return f"[{', '.join(map(shown, value[:_ITEMS_SHOWN]))}{more}]"
+    return "not set" if value is None else f'"{value}"'
+
+
+def owner_of(scope: Scope) -> int:
+    unit = scope.board_unit()
+    return LEVEL if unit is None else unit.id
+
+
+def keys_of(scope: Scope, layout: Layout) -> list[tuple[str, str]]:
+    """Its blackboard, with the events in hand. Nodes' private slots are left out."""
+    rows = []
+    for slot, value in zip(layout.names, scope.slots, strict=True):
+        place, _, name = slot.removeprefix("^").rpartition("#")
+        if isinstance(value, Signal):
+            fields = zip(value.definition.fields, value.values, strict=False)
+            rows += [(f"event.{field}", shown(each)) for field, each in fields]
+        elif "#" not in slot:
+            rows.append((name.lstrip("^"), shown(value)))
+        elif (tree := _subtree_at(scope, place.lstrip("^"))) is not None:
+            rows.append((f"{name} ({tree})", shown(value)))
+        elif name == "item" and value is not None:
+            rows.append(("item of for_each", shown(value)))
+    return rows
+
+
+def _subtree_at(scope: Scope, ref: str) -> str | None:
+    node = scope.match.pack.definitions.get(ref)
+    if not isinstance(node, Subtree):
+        return None
+    return node.child.ref.removeprefix(f"{ref}>tree:").removesuffix("/tree")
+
+
+def title_of(definition: Definition, describe: dict[str, object]) -> str:
+    return str(describe.get("name") or definition.ref.partition(":")[2])
+
+
+def _changes_by(buff: Buff) -> list[Json]:
+    """What it adds to its holder's stats, from the code that adds it."""
+    if not buff.definition.changes_stats:
+        return []
+    names = buff.match.pack.stats.names
+    sheet = StatSheet(len(names))
+    for effect in buff.definition.effects:
+        effect.contribute(buff, sheet)
+    changes = [
+        {"stat": name, "add": add, "percent": percent}
+        for name, add, percent in zip(names, sheet.add, sheet.percent, strict=True)
+        if add or percent
+    ]
+    if sheet.slow:
+        changes.append({"stat": "move_speed", "add": 0.0, "percent": -sheet.slow})
+    return changes
+
+
+def buffs_on(unit: Unit) -> list[Json]:
+    return [
+        {
+            "instance": buff.id,
+            "id": buff.definition.id,
+            "name": title_of(buff.definition, buff.definition.describe),
+            "harmful": bool(buff.definition.describe.get("harmful")),
+            "stacks": buff.stacks,
+            "caster": None if buff.caster is None else name_of(buff.caster),
+            "expires": tick if (tick := max(buff.expiries, default=NEVER)) < NEVER else None,
+            "changes": _changes_by(buff),
+            "keys": keys_of(buff, buff.definition.layout),
+        }
+        for buff in unit.buffs.live
+    ]

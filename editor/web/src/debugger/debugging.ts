@@ -1,0 +1,155 @@
+/** What the page is looking at, in a live match as in a past one. */
+
+import { decodeMulti } from "@msgpack/msgpack";
+import { createContext, use } from "react";
+import { createStore, useStore } from "zustand";
+import type { SnapshotFrame, TickFrame } from "../../client";
+import { Camera, Scene } from "../arena/stage";
+import { messageOf } from "../shell/http";
+import { firstTree } from "./reading";
+import type { Remote } from "./remote";
+import type { Breakpoint, Facts, Failure, Hit, HitId, Marks, Moment, TreeNode } from "./types";
+import { LEVEL } from "./types";
+
+export interface State {
+  facts?: Facts;
+  moment?: Moment;
+  scene?: Scene;
+  /** Undefined until the first moment shows who is there. */
+  unit?: number;
+  /** The refs of a tree, or of a buff's effect, and of a node in it. */
+  tree?: string;
+  node?: string;
+  instance?: number;
+  breakpoints: Breakpoint[];
+  hit?: Hit;
+  error?: string;
+  isRunning: boolean;
+  /** A live match has ended, or has left this server. */
+  isOver: boolean;
+  /** The rest is for the past. `target` is where the scrubber stands: `moment` may lag. */
+  range?: [first: number, last: number];
+  target: number;
+  speed: number;
+  marks?: Marks;
+  /** How far the marks are known, until they all are. */
+  scanned?: number;
+  failures?: Failure[];
+}
+
+function sceneOf({ frames }: Moment): Scene {
+  const text = atob(frames);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return Scene.of(decodeMulti(bytes) as Iterable<SnapshotFrame | TickFrame>);
+}
+
+function firstUnit({ view }: Scene): number {
+  const ids = view.units().map((unit) => unit.id);
+  const played = ids.filter((id) => view.seats.get(id)?.controller === "player");
+  return ids.length ? Math.min(...(played.length ? played : ids)) : LEVEL;
+}
+
+export abstract class Debugging {
+  readonly store = createStore<State>(() => ({
+    breakpoints: [],
+    isRunning: false,
+    isOver: false,
+    target: 0,
+    speed: 1,
+  }));
+  readonly camera = new Camera();
+  protected readonly set = this.store.setState;
+  protected isClosed = false;
+  #outlines = new Map<string, Promise<TreeNode>>();
+  #asked?: HitId;
+
+  constructor(protected readonly remote: Remote) {}
+
+  get state(): State {
+    return this.store.getState();
+  }
+
+  abstract start(): Promise<void>;
+  abstract run(): void;
+  abstract pause(): void;
+  abstract step(): void;
+  /** The unit or the breakpoints have changed. */
+  protected abstract refresh(): void;
+  protected abstract fetchHit(id: HitId): Promise<Hit>;
+
+  close(): void {
+    this.isClosed = true;
+    this.remote.close();
+  }
+
+  fail = (error: unknown): void => this.set({ error: messageOf(error) });
+
+  protected looking() {
+    const { unit = LEVEL, breakpoints } = this.state;
+    return { unit, breakpoints: breakpoints.map(({ ref, unit }) => [ref, unit]) };
+  }
+
+  /** With `isNew`, a breakpoint that was reached is brought into view. */
+  protected show(moment: Moment, isNew: boolean): void {
+    const scene = sceneOf(moment);
+    const { unit, tree } = this.state;
+    const chosen = tree ?? (moment.owner === unit ? firstTree(moment.trees) : undefined);
+    this.set({ moment, scene, tree: chosen });
+    if (moment.stop && isNew) this.look(moment.stop.unit, moment.stop.tree, moment.stop.ref);
+    else if (unit === undefined) this.look(firstUnit(scene));
+  }
+
+  look(unit: number, tree?: string, node?: string): void {
+    const isOther = unit !== this.state.unit;
+    this.camera.follow(unit || null);
+    if (isOther || tree) this.set({ unit, tree, node, instance: undefined });
+    if (isOther) this.refresh();
+  }
+
+  showTree = (tree: string, node?: string) => this.set({ tree, node, instance: undefined });
+  showNode = (node?: string) => this.set({ node });
+  showInstance = (instance: number) => this.set({ instance });
+  dismissError = () => this.set({ error: undefined });
+
+  /** A node has one breakpoint at most. Undefined clears it. */
+  setBreakpoint(ref: string, breakpoint: Breakpoint | undefined): void {
+    const others = this.state.breakpoints.filter((each) => each.ref !== ref);
+    this.set({ breakpoints: breakpoint ? [...others, breakpoint] : others });
+    this.refresh();
+  }
+
+  outline(ref: string): Promise<TreeNode> {
+    if (!this.#outlines.has(ref)) {
+      const asked = this.remote.ask<TreeNode>("outline", { ref });
+      asked.catch(() => this.#outlines.delete(ref));
+      this.#outlines.set(ref, asked);
+    }
+    return this.#outlines.get(ref)!;
+  }
+
+  async explain({ tick, index }: HitId): Promise<void> {
+    const id = (this.#asked = { tick, index });
+    const hit = await this.fetchHit(id).catch(this.fail);
+    if (!hit || id !== this.#asked) return;
+    const { cause, source, target } = hit;
+    this.set({ hit, error: undefined });
+    if (cause) this.look(cause.unit ?? target.id, cause.tree ?? cause.ref, cause.ref);
+    else if (source) this.look(source.id);
+  }
+
+  closeHit(): void {
+    this.#asked = undefined;
+    this.set({ hit: undefined });
+  }
+}
+
+export const Current = createContext<Debugging | null>(null);
+
+export function useDebugging(): Debugging {
+  return use(Current)!;
+}
+
+export function useDebug<Part>(select: (state: State) => Part): Part {
+  return useStore(useDebugging().store, select);
+}

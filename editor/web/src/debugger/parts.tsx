@@ -1,0 +1,54 @@
+/** Small pieces that several panes show. */
+
+import type { ReactNode } from "react";
+import { useDebug } from "./debugging";
+import { changesOf, figure } from "./reading";
+import type { Buff, Row } from "./types";
+
+export function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="debug-section" aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function Rows({ rows, none }: { rows: Row[]; none?: string }) {
+  if (!rows.length) return none ? <p className="muted">{none}</p> : null;
+  return (
+    <dl className="debug-rows">
+      {rows.map(([name, value], at) => (
+        <div key={at}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Buffs({ buffs, tick }: { buffs: Buff[]; tick: number }) {
+  const rate = useDebug((state) => state.facts!.tick_rate);
+  if (!buffs.length) return <p className="muted">None</p>;
+  return (
+    <ul className="debug-buffs">
+      {buffs.map((buff) => (
+        <li key={buff.instance} className={buff.harmful ? "debug-harmful" : ""}>
+          <div className="debug-spread">
+            <strong title={buff.id}>
+              {buff.name}
+              {buff.stacks > 1 && ` ×${buff.stacks}`}
+            </strong>
+            <span className="muted">
+              {buff.expires === null ? "lasting" : `${figure((buff.expires - tick) / rate, 1)} s`}
+              {buff.caster && `, from ${buff.caster}`}
+            </span>
+          </div>
+          {buff.changes.length > 0 && <div>{changesOf(buff).join(", ")}</div>}
+          <Rows rows={buff.keys} />
+        </li>
+      ))}
+    </ul>
+  );
+}

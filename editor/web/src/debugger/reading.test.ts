@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { neighbour, operationOf, statusesOf, timeOf } from "./reading";
+import type { Instance, TreeNode } from "./types";
+
+test("a time never shows sixty seconds", () => {
+  expect([timeOf(15, 30), timeOf(1800, 30), timeOf(59_999, 1000)]).toEqual([
+    "0:00.50",
+    "1:00.00",
+    "1:00.00",
+  ]);
+});
+
+test("a step shows what it does to the amount", () => {
+  const step = { label: "", amount: 0 };
+  expect(operationOf(step)).toBe("");
+  expect(operationOf({ ...step, times: 2 / 3 })).toBe("× 0.6667");
+  expect(operationOf({ ...step, times: 1, plus: -5 })).toBe("−5");
+  expect(operationOf({ ...step, times: 0, plus: 5 })).toBe("× 0 +5");
+});
+
+test("a jump leaves the mark that it stands on", () => {
+  const ticks = [3, 9, 20];
+  expect([neighbour(ticks, 9, 1), neighbour(ticks, 9, -1)]).toEqual([20, 3]);
+  expect([neighbour(ticks, 20, 1), neighbour(ticks, 3, -1)]).toEqual([undefined, undefined]);
+});
+
+test("results of earlier ticks are told from this tick's", () => {
+  const nodes = ["a", "b", "c"].map((id, index) => ({ id, index }) as TreeNode);
+  const instance = { nodes: { 0: ["running", 7], 1: ["success", 5] } } as unknown as Instance;
+  expect(statusesOf(nodes, instance, 7)).toEqual({
+    statuses: { a: "running", b: "success" },
+    earlier: new Set(["b"]),
+  });
+});

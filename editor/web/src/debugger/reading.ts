@@ -1,0 +1,59 @@
+/** From the server's answers to what is shown. */
+
+import type { Status } from "../graph/TreeView";
+import type { Buff, Instance, Step, Tree, TreeNode } from "./types";
+
+/** With as many decimals as it needs, up to `most`. */
+export function figure(amount: number, most = 2): string {
+  return String(Number(amount.toFixed(most)));
+}
+
+export function signed(amount: number): string {
+  return `${amount < 0 ? "−" : "+"}${figure(Math.abs(amount))}`;
+}
+
+export function timeOf(tick: number, rate: number): string {
+  const hundredths = Math.round((Math.max(0, tick) * 100) / rate);
+  const seconds = ((hundredths % 6000) / 100).toFixed(2).padStart(5, "0");
+  return `${Math.floor(hundredths / 6000)}:${seconds}`;
+}
+
+export function operationOf({ times, plus }: Step): string {
+  const scaled = times === undefined || (times === 1 && plus) ? "" : `× ${figure(times, 4)}`;
+  return [scaled, plus ? signed(plus) : ""].filter(Boolean).join(" ");
+}
+
+export function changesOf({ changes }: Buff): string[] {
+  return changes.map(({ stat, add, percent }) => {
+    const parts = [add ? signed(add) : "", percent ? `${signed(percent * 100)}%` : ""];
+    return [...parts.filter(Boolean), stat].join(" ");
+  });
+}
+
+/** The one most worth a first look: a cast, or else one that has just done something. */
+export function firstTree(trees: Tree[]): string | undefined {
+  const worth = ({ label, instances: [first] }: Tree) =>
+    first ? 1 + (label === "cast" ? 1000 : 0) + Object.keys(first.nodes).length : 0;
+  return trees.toSorted((a, b) => worth(b) - worth(a))[0]?.ref;
+}
+
+export function nodesOf(root: TreeNode): TreeNode[] {
+  return [root, ...root.children.flatMap(nodesOf)];
+}
+
+/** Each node's status, and those of the nodes that ended before `tick`. */
+export function statusesOf(nodes: TreeNode[], instance: Instance | undefined, tick: number) {
+  const statuses: Record<string, Status> = {};
+  const earlier = new Set<string>();
+  for (const { id, index } of nodes) {
+    const known = instance?.nodes[index];
+    if (known) statuses[id] = known[0];
+    if (known && known[1] < tick) earlier.add(id);
+  }
+  return { statuses, earlier };
+}
+
+/** The next of these rising ticks after `tick`, or with a negative `way` the last before it. */
+export function neighbour(ticks: number[], tick: number, way: number): number | undefined {
+  return way > 0 ? ticks.find((each) => each > tick) : ticks.findLast((each) => each < tick);
+}

@@ -1,0 +1,178 @@
+/** What the debugger's routes answer. */
+
+import type { Content, Point } from "../../client";
+import type { Outline, Status } from "../graph/TreeView";
+import type { Fact } from "../graph/face";
+import type { Kind } from "../workspace/types";
+
+/** In place of a unit's id. */
+export const LEVEL = 0;
+
+export type Row = [name: string, value: string];
+
+export interface Facts {
+  level: string;
+  tick_rate: number;
+  content: Content;
+  /** The level's own names for its units, by id. */
+  names: Record<string, string>;
+}
+
+export interface PastFacts extends Facts {
+  first: number;
+  last: number;
+  /** What ended the match, if it crashed. */
+  error: string | null;
+}
+
+export interface TreeNode extends Outline {
+  index: number;
+  summary: Fact[];
+  origin: string;
+  place: [Kind, string, ...(string | number)[]] | null;
+  trees: { ref: string; label: string }[];
+  children: TreeNode[];
+}
+
+export interface Instance {
+  state: Status;
+  tick: number;
+  /** By node index. */
+  nodes: Record<string, [status: Status, tick: number]>;
+  keys: Row[];
+  roles: Row[];
+}
+
+export interface Tree {
+  ref: string;
+  document: string;
+  kind: string;
+  group: string;
+  label: string;
+  instances: Instance[];
+}
+
+export interface Buff {
+  instance: number;
+  id: string;
+  name: string;
+  harmful: boolean;
+  stacks: number;
+  caster: string | null;
+  expires: number | null;
+  changes: { stat: string; add: number; percent: number }[];
+  keys: Row[];
+}
+
+export interface Skill {
+  slot: string;
+  name: string;
+  rank: number;
+  ready: number;
+  charges: number | null;
+  recasts: number;
+}
+
+export interface Unit {
+  name: string;
+  team: number;
+  level: number;
+  alive: boolean;
+  at: Point;
+  health: [number, number];
+  shield: number;
+  resources: [name: string, amount: number, maximum: number][];
+  states: string[];
+  stats: { name: string; base: number; total: number }[];
+  skills: Skill[];
+  buffs: Buff[];
+  keys: Row[];
+}
+
+export interface Party {
+  id: number;
+  name: string;
+}
+
+export interface HitId {
+  tick: number;
+  /** Among the tick's damage events. It is negative for a blow that was stopped. */
+  index: number;
+}
+
+export interface BriefHit extends HitId {
+  amount: number;
+  school: string;
+  crit: boolean;
+  stopped_by: string | null;
+  source: Party | null;
+  target: Party;
+  what: string | null;
+}
+
+export interface Step {
+  label: string;
+  amount: number;
+  times?: number;
+  plus?: number;
+  note?: string;
+  terms?: { text: string; depth: number; value: string }[];
+  /** For a buff's effect. */
+  ref?: string;
+  origin?: string;
+  is_dealt?: boolean;
+}
+
+export interface Hit extends Omit<BriefHit, "what"> {
+  source: (Party & { buffs: Buff[] }) | null;
+  target: Party & { buffs: Buff[] };
+  skill: string | null;
+  tags: string[];
+  /** Null for a basic attack. */
+  cause: { ref: string; origin: string; tree?: string; unit?: number; buff?: string } | null;
+  steps: Step[];
+  health: number;
+  lost: number;
+}
+
+export interface Stop {
+  tick: number;
+  ref: string;
+  origin: string;
+  tree: string;
+  unit: number;
+  keys: Row[];
+}
+
+export interface Moment {
+  tick: number;
+  /** A snapshot and tick frames, in base 64. */
+  frames: string;
+  owner: number;
+  unit: Unit | null;
+  trees: Tree[];
+  level_keys: Row[];
+  hits: BriefHit[];
+  notes: { tick: number; text: string; fault: boolean }[];
+  stop: Stop | null;
+  /** Why the replay cannot be run again here. */
+  only_frames?: string;
+}
+
+export interface Failure {
+  tick: number;
+  origin: string;
+  message: string;
+  sides: Row[][];
+}
+
+export const MARK_KINDS = ["hit", "cast", "death"] as const;
+export type Marks = Record<(typeof MARK_KINDS)[number], number[]>;
+
+export interface Breakpoint {
+  ref: string;
+  tree: string;
+  title: string;
+  /** Null for any. */
+  unit: number | null;
+}
