@@ -18,8 +18,7 @@ def fingerprint(match: Match, event_count: int) -> bytes:
         mixed = mixed * 0.999 + unit.x + unit.y * 1.7 + unit.health * 2.9
         motion = unit.motion
         if motion is not None:
-            goal = motion.points[-1]
-            mixed += goal.x * 0.3 + goal.y * 0.7
+            mixed += motion.goal_x * 0.3 + motion.goal_y * 0.7
     count = event_count + match.next_id * 31 + match.clock.armed * 1009 + match.rng.position()
     for seat in match.seats:
         count += seat.last_seq % 65536

@@ -28,6 +28,7 @@ from sim.trees.manager import RuntimeTreeManager
 from sim.trees.node import Tracer
 from sim.trees.signals import SignalKind, make_signal
 from sim.units.entity import Entity
+from sim.units.leftovers import Leftovers
 from sim.units.roster import Roster
 from sim.world.grid import Grid
 from sim.world.terrain import Terrain
@@ -48,7 +49,7 @@ class Match(State):
     """
 
     UNSAVED: ClassVar[tuple[str, ...]] = (
-        *("pack", "level", "tracer", "cascade", "deaths", "grid", "vision"),
+        *("pack", "level", "tracer", "cascade", "deaths", "leftovers", "grid", "vision"),
         *("changed", "_events"),
     )
 
@@ -94,6 +95,7 @@ class Match(State):
         self.roster = Roster(self)
         self.colliders = Colliders(self)
         self.deaths = Deaths(self)
+        self.leftovers = Leftovers()
         self.level_events = LevelEventCenter(self)
         self.seats: list[Seat] = []
         self._lay_out(params or {})
@@ -157,6 +159,7 @@ class Match(State):
             self.colliders.advance_fresh(generation)
             self.deaths.process()
         self.vision.update()
+        self.leftovers.cut_cycles()
 
     def _begin(self) -> None:
         level = self.level

@@ -155,6 +155,9 @@ class Attacks(TimerOwner):
             self._target = None
             self.ready = 0.0
 
+    def forget_attacker(self) -> None:
+        self._attacker = None
+
     def on_timer(self, timer: Timer) -> None:
         unit = cast("Unit", self._attacker)
         target = cast("Unit", self._target)

@@ -139,6 +139,7 @@ class Buff(Scope):
         if not self.live:
             return
         self.live = False
+        self.match.leftovers.buffs.append(self)
         definition = self.definition
         unit = self.unit()
         unit.buffs.detach(self)

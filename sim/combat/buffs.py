@@ -101,6 +101,7 @@ def _prepare(scope: Scope, target: Unit, definition: BuffDefinition) -> Buff:
     buff.holder = target
     buff.target = target
     buff.buff = buff
+    scope.match.leftovers.buffs.append(buff)  # it may only stack on another, and never be held
     skill = definition.skill
     if skill is not None and skill is not scope.skill:
         # Applied from outside its own skill: the rank that counts is the caster's in that skill.

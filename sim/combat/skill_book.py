@@ -51,7 +51,7 @@ class SkillBook(Task):
 
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.unit: Unit | None = None
+        self.unit: Unit | None = None  # None again once it has gone
         self.slots: dict[str, Skill] = {}
         self.points = 0
         # Replaced and never changed, so a loop over it may end casts.
@@ -126,7 +126,8 @@ class SkillBook(Task):
 
     def grant_point(self) -> None:
         self.points += 1
-        cast("Unit", self.unit).touch(SKILLS_CHANGED)
+        if self.unit is not None:
+            self.unit.touch(SKILLS_CHANGED)
 
     def learn(self, slot: str) -> str:
         skill = self.own(slot)
@@ -153,9 +154,9 @@ class SkillBook(Task):
         return self._unable_reason(slot) or (BUSY if self.locks(LOCKS_CAST) else "")
 
     def _unable_reason(self, slot: str) -> str:
-        unit = cast("Unit", self.unit)
+        unit = self.unit
         skill = self.slots.get(slot)
-        if not unit.alive:
+        if unit is None or not unit.alive:
             return DEAD
         ignored = 0 if skill is None else skill.definition.usable_while
         if unit.states & STOPS_CASTING & ~ignored != 0:

@@ -34,21 +34,22 @@ class Entity(TimerOwner):
         self.match = match
         self.trees = trees
         self.id = 0
+        self.facing = EAST
+        self.owner: Unit | None = None
+        self.tags: list[str] = []
+        self.changed = 0
+        # From here on, what every tick reads: side by side, so that it fills few cache lines.
         self.team = 0
         self.x = 0.0
         self.y = 0.0
-        self.facing = EAST
         self.radius = 0.0
         self.motion: Motion | None = None
+        self.states = 0
+        self.seen_by = 0  # a bit for each team
+        self.witness: Unit | None = None
         self.alive = True
         self.gone = False
-        self.states = 0
-        self.owner: Unit | None = None
-        self.seen_by = 0  # a bit for each team
-        self.tags: list[str] = []
         self.is_landmark = False
-        self.witness: Unit | None = None
-        self.changed = 0
 
     def as_unit(self) -> Unit | None:
         return None

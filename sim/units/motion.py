@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, ClassVar, Final, final
 
 from sim.core.clock import whole_ticks
 from sim.core.geometry import Point, direction, distance
@@ -24,40 +24,62 @@ MOTION_KINDS: Final = ("walk", "dash", "knock", "fly")
 class Motion(State):
     """On tick t the mover is `speed * (t - start) / tick_rate` along `points`."""
 
+    UNSAVED: ClassVar[tuple[str, ...]] = ("goal_x", "goal_y", "_x", "_y", "_dx", "_dy")
+
     def __init__(self, match: Match) -> None:
         self.match = match
         self.kind = WALK
-        self.points: list[Point] = []
         self.speed = 0.0
         self.start = 0
         self.end = 0
-        self.ticket: Ticket | None = None
-        self._leg = 0
         self._leg_start = 0.0
         self._leg_end = 0.0
+        # Copied out of `points`: on a server with many matches, each object read is a cache miss.
+        self._x = 0.0
+        self._y = 0.0
+        self._dx = 0.0
+        self._dy = 0.0
+        self.goal_x = 0.0
+        self.goal_y = 0.0
+        self._leg = 0
+        self.points: list[Point] = []
+        self.ticket: Ticket | None = None
 
     def advance(self, mover: Entity) -> bool:
         """Put `mover` where it is on this tick, and tell whether it has arrived."""
         clock = self.match.clock
-        points = self.points
         if clock.now >= self.end:
-            mover.x = points[-1].x
-            mover.y = points[-1].y
+            mover.x = self.goal_x
+            mover.y = self.goal_y
             return True
         travelled = self.speed * (clock.now - self.start) / clock.rate
-        while travelled >= self._leg_end and self._leg < len(points) - 1:
-            self._leg += 1
-            self._leg_start = self._leg_end
-            self._leg_end += distance(points[self._leg - 1], points[self._leg])
-            if self.kind == WALK or self.kind == FLY:
-                mover.facing = direction(points[self._leg - 1], points[self._leg], mover.facing)
+        while travelled >= self._leg_end and self._leg < len(self.points) - 1:
+            self._turn(mover)
         span = self._leg_end - self._leg_start
         share = 1.0 if span <= 0.0 else (travelled - self._leg_start) / span
-        a = points[self._leg - 1]
-        b = points[self._leg]
-        mover.x = a.x + (b.x - a.x) * share
-        mover.y = a.y + (b.y - a.y) * share
+        mover.x = self._x + self._dx * share
+        mover.y = self._y + self._dy * share
         return False
+
+    def _turn(self, mover: Entity) -> None:
+        a = self.points[self._leg]
+        self._leg += 1
+        b = self.points[self._leg]
+        self._leg_start = self._leg_end
+        self._leg_end += distance(a, b)
+        if self.kind == WALK or self.kind == FLY:
+            mover.facing = direction(a, b, mover.facing)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        a = self.points[self._leg - 1]
+        b = self.points[self._leg]
+        self._x = a.x
+        self._y = a.y
+        self._dx = b.x - a.x
+        self._dy = b.y - a.y
+        self.goal_x = self.points[-1].x
+        self.goal_y = self.points[-1].y
 
 
 def plan_motion(match: Match, kind: int, points: list[Point], speed: float) -> Motion:
@@ -71,4 +93,5 @@ def plan_motion(match: Match, kind: int, points: list[Point], speed: float) -> M
     motion.speed = speed
     motion.start = match.clock.now
     motion.end = motion.start + whole_ticks(total * match.clock.rate / speed)
+    motion.rebuild()
     return motion

@@ -11,7 +11,7 @@ from sim.core.state import State
 from sim.trees.node import FAILURE, SUCCESS
 from sim.units.filters import ENEMIES
 from sim.units.motion import WALK, plan_motion
-from sim.units.stats import ATTACK_RANGE, FEARED, MOVE_SPEED, STOPS_MOVING, TAUNTED
+from sim.units.stats import FEARED, MOVE_SPEED, STOPS_MOVING, TAUNTED
 from sim.world.crowding import sidestep_for
 from sim.world.paths import find_path
 
@@ -37,7 +37,7 @@ _FLIGHT: Final = 400.0
 class Orders(State):
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.unit: Unit | None = None
+        self.unit: Unit | None = None  # None again once it has gone
         self.kind = IDLE
         self.target: Unit | None = None
         self.waypoints: list[Point] = []
@@ -60,7 +60,9 @@ class Orders(State):
         within: float = 0.0,
         ticket: Ticket | None = None,
     ) -> None:
-        unit = cast("Unit", self.unit)
+        unit = self.unit
+        if unit is None:
+            return
         same_attack = kind == ATTACK and target is self.attack_target()
         self._conclude(FAILURE)
         self.kind = kind
@@ -83,7 +85,8 @@ class Orders(State):
         """Drop the order and every motion, as death and teleports do."""
         self.stop()
         self.attacks.cancel()
-        cast("Unit", self.unit).set_motion(None)
+        if self.unit is not None:
+            self.unit.set_motion(None)
 
     def abandon(self, ticket: Ticket) -> None:
         """The node that gave the order was aborted.
@@ -109,7 +112,8 @@ class Orders(State):
         self.replan()
         self._has_room = False
         self.attacks.cancel()
-        self.match.roster.activate(cast("Unit", self.unit))
+        if self.unit is not None:
+            self.match.roster.activate(self.unit)
 
     def arrived(self, motion_kind: int) -> None:
         if motion_kind != WALK:
@@ -140,9 +144,8 @@ class Orders(State):
             return unit.position() if self._has_room or unit.stats[MOVE_SPEED] <= 0.0 else None
         return motion.points[-1] if self._sidestepping else None
 
-    def step(self) -> bool:
-        """Carry the order on by a tick. False if the unit can now rest."""
-        unit = cast("Unit", self.unit)
+    def step(self, unit: Unit) -> bool:
+        """Carry its order on by a tick. False if it can now rest."""
         motion = unit.motion
         if motion is not None and motion.kind != WALK:
             return True
@@ -180,9 +183,9 @@ class Orders(State):
         self.waypoints = []
 
     def _follow_waypoints(self, unit: Unit) -> None:
+        if unit.motion is not None and self._goal is not None:
+            return
         while self.waypoints:
-            if unit.motion is not None and self._goal is not None:
-                return
             goal = self.match.terrain.nearest_walkable(self.waypoints[0])
             if length(goal.x - unit.x, goal.y - unit.y) < 1e-6:
                 self.waypoints.pop(0)
@@ -202,7 +205,7 @@ class Orders(State):
             self._next_look = 0
         if target is None and clock.now >= self._next_look:
             self._next_look = clock.now + clock.ticks(_ACQUIRE_EVERY_MS)
-            within = unit.radius + unit.stats[ATTACK_RANGE] + _ACQUIRE_BEYOND_RANGE
+            within = unit.radius + unit.attack_range + _ACQUIRE_BEYOND_RANGE
             target = ENEMIES.nearest_visible(unit, within)
         if target is not self.target:
             self.target = target
@@ -216,7 +219,7 @@ class Orders(State):
     def _attack(self, unit: Unit, target: Unit) -> None:
         if self.attacks.is_swinging():
             return
-        reach = unit.stats[ATTACK_RANGE] + unit.radius + target.radius
+        reach = unit.attack_range + unit.radius + target.radius
         if unit.distance_to(target) > reach:
             if not self._sidestepping:
                 self._pursue(unit, target.x, target.y)

@@ -103,6 +103,7 @@ class Roster(State):
             key: value for key, value in unit.board.values.items() if ":unit" not in key
         }
         unit.touch(GONE)
+        match.leftovers.units.append(unit)
 
     def activate(self, unit: Unit) -> None:
         if not unit.is_active:
@@ -123,7 +124,7 @@ class Roster(State):
                 grid.moved(unit)
         resting = False
         for unit in self.active:
-            if not (unit.alive and unit.orders.step()):
+            if not (unit.alive and unit.orders.step(unit)):
                 unit.is_active = False
                 resting = True
         if resting:

@@ -30,6 +30,7 @@ from sim.units.entity import (
 from sim.units.motion import WALK, Motion
 from sim.units.orders import Orders
 from sim.units.stats import (
+    ATTACK_RANGE,
     CONTROL,
     HEALTH_REGEN,
     MAX_HEALTH,
@@ -55,17 +56,25 @@ def _in_range(stat: float) -> float:
 
 @final
 class Unit(Entity):
-    UNSAVED: ClassVar[tuple[str, ...]] = (*ENTITY_CACHES, "stats", "resources", "cell", "sight")
+    UNSAVED: ClassVar[tuple[str, ...]] = (
+        *(*ENTITY_CACHES, "stats", "resources"),
+        *("cell", "sight", "attack_range"),
+    )
 
     def __init__(self, match: Match, definition: UnitDefinition) -> None:
         super().__init__(match, RuntimeTreeManager(match))
+        # What every tick reads comes first, where it shares the entity's cache lines.
+        self.cell = -1
+        self.sight = 0.0
+        self.attack_range = 0.0
+        self.health = 0.0
+        self.orders = Orders(match)
         self.definition = definition
         self.tags = definition.tags
         self.radius = definition.radius
         self.is_landmark = definition.always_visible
         self.level = 1
         self.experience = 0.0
-        self.health = 0.0
         self.stats = match.pack.stats.defaults.copy()
         self.resources = [0.0] * len(match.pack.stats.resources)
         self.base_overrides: dict[str, float] = {}
@@ -75,7 +84,6 @@ class Unit(Entity):
         self.board = Board(match)
         self.buffs = BuffList(match)
         self.skills = SkillBook(match)
-        self.orders = Orders(match)
         self.items: list[str] = []
         self.summons: list[Unit] = []
         self.remains_of = 0  # for a summon: the id of the dead unit that it stands for
@@ -92,8 +100,6 @@ class Unit(Entity):
         self.damage_dealt = 0.0
         self.lifetime: Timer | None = None
         self.regeneration: Timer | None = None
-        self.cell = -1
-        self.sight = 0.0
 
     def as_unit(self) -> Unit | None:
         return self
@@ -318,5 +324,6 @@ class Unit(Entity):
 
     def rebuild(self) -> None:
         self.sight = self.stats[SIGHT_RANGE]
+        self.attack_range = self.stats[ATTACK_RANGE]
         vision = self.match.vision
         vision.longest_sight = max(vision.longest_sight, self.sight)

@@ -55,9 +55,12 @@ class Grid:
 
     def remove(self, unit: Unit) -> None:
         if unit.cell >= 0:
-            cell = self._cells_of(unit.team)[unit.cell]
+            cells = self._cells_of(unit.team)
+            cell = cells[unit.cell]
             if cell is not None:
                 cell.remove(unit)
+                if not cell:
+                    cells[unit.cell] = None
             unit.cell = -1
 
     def moved(self, unit: Unit) -> None:

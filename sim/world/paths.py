@@ -21,21 +21,20 @@ def find_path(terrain: Terrain, start: Point, goal: Point) -> list[Point]:
     frontier: list[int] = []
     # Testing the way from `start` to every turn would be most of the work. So each is tested only
     # when a path that begins with it could be the shortest, which for most is never.
-    untried = [distance(start, turn) + estimates[index] for index, turn in enumerate(turns)]
-    opening = _least(untried)
+    bounds = [distance(start, turn) + estimates[index] for index, turn in enumerate(turns)]
+    untried = sorted(range(len(turns)), key=bounds.__getitem__)[::-1]
     last = -1
     least = distance(start, goal)
-    while frontier or opening >= 0:
+    while frontier or untried:
         best = _best_place(frontier, costs, estimates)
         shortest = _UNREACHED if best < 0 else costs[frontier[best]] + estimates[frontier[best]]
-        if opening >= 0 and untried[opening] <= shortest + 1e-6:
+        if untried and bounds[untried[-1]] <= shortest + 1e-6:
+            opening = untried.pop()
             if terrain.is_clear(start, turns[opening]):
                 if costs[opening] == _UNREACHED:
                     frontier.append(opening)
                 costs[opening] = distance(start, turns[opening])
                 came_from[opening] = -1
-            untried[opening] = _UNREACHED
-            opening = _least(untried)
             continue
         current = frontier.pop(best)
         if terrain.is_clear(turns[current], goal):
@@ -58,16 +57,6 @@ def find_path(terrain: Terrain, start: Point, goal: Point) -> list[Point]:
     path.append(start)
     path.reverse()
     return path
-
-
-def _least(lengths: list[float]) -> int:
-    best = -1
-    least = _UNREACHED
-    for index, each in enumerate(lengths):
-        if each < least:
-            best = index
-            least = each
-    return best
 
 
 def _best_place(frontier: list[int], costs: list[float], estimates: list[float]) -> int:

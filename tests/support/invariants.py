@@ -70,7 +70,7 @@ def _check_timer_owner(timer, trees):
 
 # Caches that a restore may leave emptier than they were, since no result depends on them.
 _SOFT_CACHES = {
-    "Match": {"cascade", "deaths", "grid", "vision", "changed", "_events"},
+    "Match": {"cascade", "deaths", "leftovers", "grid", "vision", "changed", "_events"},
     "Clock": {"_buckets", "_cancelled"},
     "RuntimeTreeManager": {"heard_builtins"},
     "LevelEventCenter": {"pools", "_instants"},
