@@ -18,7 +18,11 @@ from setuptools import Distribution, Extension, setup
 from setuptools.command.build_py import build_py
 from setuptools.errors import BaseError, CCompilerError
 
-COMPILED_FOLDERS = ("sim", "net/sync")
+# What runs for every tick, frame or order.
+COMPILED_FILES = (
+    *("sim/**/*.py", "net/sync/*.py", "net/protocol/*.py", "net/http/connection.py"),
+    *("net/rooms/feed.py", "net/rooms/gate.py", "net/rooms/session.py"),
+)
 
 
 def missing_tools(scratch: Path) -> str:
@@ -63,8 +67,8 @@ def extensions(scratch: Path) -> list[Extension]:
 
     sources = [
         str(path)
-        for folder in COMPILED_FOLDERS
-        for path in sorted(Path(folder).rglob("*.py"))
+        for pattern in COMPILED_FILES
+        for path in sorted(Path().glob(pattern))
         if path.name != "__init__.py"
     ]
     # All in one C file, so that calls between modules can be inlined.

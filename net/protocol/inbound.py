@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Final
 
 import msgpack
 
 from sim import Command
 from sim.core.limits import MAX_COORDINATE
 
-MAX_COUNT = 2**53 - 1
+MAX_COUNT: Final = 2**53 - 1
 """The largest `seq`, id or tick: what a JavaScript number holds exactly."""
 
-MAX_WORD_LENGTH = 128
+MAX_WORD_LENGTH: Final = 128
+_MAX_WHOLE_CM: Final = int(MAX_COORDINATE)
 
-Frame = dict[str, Any]
+Frame = dict[Any, Any]  # msgpack lets a key be bytes
 
 
 class BadFrameError(Exception):
@@ -26,33 +26,33 @@ class BadFrameError(Exception):
         self.seq = seq
 
 
-class _Type(NamedTuple):
-    meaning: str
-    admits: Callable[[Any], bool]
+# The types of fields, each as a message describes it.
+_COUNT: Final = f"an integer from 0 to {MAX_COUNT}"
+_WORD: Final = f"a string of 1 to {MAX_WORD_LENGTH} characters"
+_FLAG: Final = "true or false"
+_POINT: Final = f"[x, y], each finite and within {MAX_COORDINATE:,.0f} of 0"
 
 
-def _is_point(value: object) -> bool:
-    # NaN fails the comparison too.
-    return (
-        isinstance(value, list)
-        and len(value) == 2
-        and all(type(part) in (int, float) and abs(part) <= MAX_COORDINATE for part in value)
-    )
+def _is_coordinate(value: object) -> bool:
+    if isinstance(value, float):
+        return abs(value) <= MAX_COORDINATE  # which NaN fails too
+    return isinstance(value, int) and not isinstance(value, bool) and abs(value) <= _MAX_WHOLE_CM
 
 
-_COUNT = _Type(
-    f"an integer from 0 to {MAX_COUNT}",
-    lambda value: type(value) is int and 0 <= value <= MAX_COUNT,
-)
-_WORD = _Type(
-    f"a string of 1 to {MAX_WORD_LENGTH} characters",
-    lambda value: type(value) is str and 0 < len(value) <= MAX_WORD_LENGTH,
-)
-_FLAG = _Type("true or false", lambda value: type(value) is bool)
-_POINT = _Type(f"[x, y], each finite and within {MAX_COORDINATE:,.0f} of 0", _is_point)
+def _admits(wanted: str, value: object) -> bool:
+    if isinstance(value, bool):
+        return wanted == _FLAG
+    if isinstance(value, int):
+        return wanted == _COUNT and 0 <= value <= MAX_COUNT
+    if isinstance(value, str):
+        return wanted == _WORD and 0 < len(value) <= MAX_WORD_LENGTH
+    if isinstance(value, list) and wanted == _POINT and len(value) == 2:
+        return _is_coordinate(value[0]) and _is_coordinate(value[1])
+    return False
+
 
 # For each `t`: the fields that it needs, and those that it may have.
-FRAMES: dict[str, tuple[dict[str, _Type], dict[str, _Type]]] = {
+FRAMES: Final[dict[str, tuple[dict[str, str], dict[str, str]]]] = {
     "hello": ({"token": _WORD}, {"protocol": _COUNT, "cues": _FLAG}),
     "move": ({"seq": _COUNT, "to": _POINT}, {}),
     "attack": ({"seq": _COUNT, "target": _COUNT}, {}),
@@ -84,22 +84,22 @@ def read_frame(data: bytes) -> Frame:
 
 def check_frame(frame: Frame) -> None:
     """Messages never repeat a field's value, which could be a token."""
-    seq = frame["seq"] if _COUNT.admits(frame.get("seq")) else None
+    seq = frame["seq"] if _admits(_COUNT, frame.get("seq")) else None
     kind = frame.get("t")
     if not isinstance(kind, str) or kind not in FRAMES:
         raise BadFrameError(f"`t` must be one of: {', '.join(FRAMES)}", seq)
     required, optional = FRAMES[kind]
     for name, wanted in required.items():
-        if not wanted.admits(frame.get(name)):
-            raise BadFrameError(f"{kind} needs `{name}`: {wanted.meaning}", seq)
-    for name, value in frame.items():
-        if name == "t" or name in required:
+        if not _admits(wanted, frame.get(name)):
+            raise BadFrameError(f"{kind} needs `{name}`: {wanted}", seq)
+    for given, value in frame.items():
+        if given == "t" or given in required:
             continue
-        if name not in optional:
+        if given not in optional:
             known = ", ".join(["t", *required, *optional])
-            raise BadFrameError(f"{kind} has no field {name[:32]!r}; its fields: {known}", seq)
-        if value is not None and not optional[name].admits(value):
-            raise BadFrameError(f"`{name}` of {kind} must be {optional[name].meaning}", seq)
+            raise BadFrameError(f"{kind} has no field {given[:32]!r}; its fields: {known}", seq)
+        if value is not None and not _admits(optional[given], value):
+            raise BadFrameError(f"`{given}` of {kind} must be {optional[given]}", seq)
 
 
 def command_of(frame: Frame, unit: int) -> Command:

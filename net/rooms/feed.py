@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import final
+
 from net.limits import Limits
 from net.mirror.resolver import CueResolver
 from net.protocol import outbound
@@ -11,6 +13,7 @@ from net.sync.publisher import Publisher, Viewer
 from sim.level.seats import Seat
 
 
+@final
 class Feed:
     def __init__(
         self,
@@ -108,3 +111,10 @@ class Feed:
         if self._viewer is not None:
             self._publisher.detach(self._viewer)
             self._viewer = None
+
+
+def push_all(feeds: list[Feed]) -> int:
+    sent = 0
+    for feed in feeds:
+        sent += feed.push()
+    return sent

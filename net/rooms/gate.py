@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections import deque
+from typing import final
 
 from net.rooms.link import Link
 from net.rooms.recording import Recording
 
 
+@final
 class Gate:
     def __init__(self) -> None:
         # For each write under way, the frames and close codes that came after it.
-        self.held: deque[list[tuple[Link, bytes | int]]] = deque()
+        self.held: list[list[tuple[Link, bytes | int]]] = []
 
     def hold_for(self, recording: Recording) -> None:
         self.held.append([])
         recording.when_written(self._release)
 
     def _release(self) -> None:
-        for link, item in self.held.popleft():
+        for link, item in self.held.pop(0):
             if isinstance(item, bytes):
                 link.send(item)
             else:
                 link.close(item)
 
 
+@final
 class GatedLink:
     """A link whose frames and close wait their turn at a gate."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, final
 
 from net.protocol import outbound
 from net.protocol.inbound import BadFrameError, Frame, command_of, read_frame
@@ -15,29 +15,35 @@ from net.sync.codes import PROTOCOL_VERSION
 
 # A stalled network delivers a healthy client's frames all at once. So frames over the rate are
 # dropped, and the client is closed only when it is this many seconds' worth over.
-_FLOOD_S = 2.0
+_FLOOD_S: Final = 2.0
 
 
-class _Place(NamedTuple):
-    room: Room
-    ticket: Ticket
-    feed: Feed
+@final
+class _Place:
+    def __init__(self, room: Room, ticket: Ticket, feed: Feed) -> None:
+        self.room = room
+        self.ticket = ticket
+        self.feed = feed
 
 
+@final
 class Session:
     def __init__(self, lobby: Lobby, match_id: str, link: Link) -> None:
         self._lobby = lobby
         self._match_id = match_id
         self._link = link
         self._place: _Place | None = None
-        self._allowance = float(lobby.limits.max_frames_per_s)
+        self._clock = lobby.clock
+        self._max_frame_bytes = lobby.limits.max_frame_bytes
+        self._rate = float(lobby.limits.max_frames_per_s)
+        self._allowance = self._rate
         self._counted_at = lobby.clock()
         self._warned_at = float("-inf")
 
     def receive(self, data: bytes | str) -> None:
         if not self.admit():
             return
-        limit = self._lobby.limits.max_frame_bytes
+        limit = self._max_frame_bytes
         if len(data) > limit:
             self.refuse("frame_too_large", f"a frame has {len(data)} bytes; the most is {limit}")
             return
@@ -57,17 +63,17 @@ class Session:
         """Count one frame of any kind against the rate, before any work is done on it."""
         if not self._link.is_open:
             return False
-        rate = self._lobby.limits.max_frames_per_s
-        now = self._lobby.clock()
+        rate = self._rate
+        now = self._clock()
         self._allowance = min(rate, self._allowance + (now - self._counted_at) * rate) - 1.0
         self._counted_at = now
         if self._allowance >= 0.0:
             return True
         if self._allowance < -_FLOOD_S * rate:
-            self.refuse("flooding", f"far more than {rate} frames a second")
+            self.refuse("flooding", f"far more than {rate:.0f} frames a second")
         elif now - self._warned_at >= 1.0:
             self._warned_at = now
-            self.refuse("rate_limited", f"more than {rate} frames a second: some are dropped")
+            self.refuse("rate_limited", f"more than {rate:.0f} frames a second: some are dropped")
         return False
 
     def _greet(self, frame: Frame) -> None:
@@ -98,10 +104,11 @@ class Session:
             self.refuse("bad_token", "the token is not of this match, or its seat was released")
 
     def _obey(self, frame: Frame, place: _Place) -> None:
-        room, ticket, feed = place
+        room = place.room
+        ticket = place.ticket
         kind = frame["t"]
         if kind == "ack":
-            feed.ack(frame["tick"])
+            place.feed.ack(frame["tick"])
         elif kind == "ping":
             pong = outbound.pong(room.match.clock.now, frame.get("seq"))
             reply(self._link, self._lobby.metrics, pong)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from net.client.api import Api
 from net.client.errors import ClientError
-from net.http.sockets import CLOSE_GRACE_S
+from net.http.connection import CLOSE_GRACE_S
 from ops.bench.isolation_clients import BadClient
 from ops.load.crowd import Crowd, find_level
 from ops.load.durations import Durations, Spread

@@ -6,7 +6,7 @@ import aiohttp
 import msgpack
 import pytest
 
-from net.http.sockets import SocketLink
+from net.http.connection import SocketLink
 from support.serving import eventually, local_server, next_frame
 
 
@@ -92,3 +92,22 @@ async def test_bytes_that_never_make_a_message_are_read_no_faster_than_messages_
         assert (await next_frame(ann))["t"] == "pong"
         # 96 KiB at 64 KiB a second, of which the first 64 are free. A slow machine only adds time.
         assert loop.time() - began >= 0.49
+
+
+async def test_a_frame_that_breaks_the_websocket_protocol_closes_only_its_sender():
+    async with local_server() as http:
+        match = await http.match()
+        ann, bo = [await http.socket(await http.seat(match)) for _ in range(2)]
+        ann._writer.transport.write(b"\x82\x01x")  # with no mask
+        assert await next_frame(ann) == 1002
+        await bo.send_bytes(msgpack.packb({"t": "ping"}))
+        assert (await next_frame(bo))["t"] == "pong"
+        assert http.lobby.census().clients == 1
+
+
+async def test_a_clients_close_is_answered_and_frees_its_connection():
+    async with local_server() as http:
+        socket = await http.socket(await http.seat(await http.match()))
+        await socket.close()
+        assert socket.close_code == 1000
+        assert http.lobby.census().clients == 0

@@ -1,0 +1,159 @@
+"""A client's websocket after its handshake: written to and read with no task in between."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, Final, final
+
+from net.limits import Limits
+from net.protocol import outbound, websocket
+from net.rooms.session import Session
+
+CLOSE_GRACE_S: Final = 2.0
+"""How long a client has to read its last frames and answer the close."""
+
+_BURST_BYTES: Final = 65_536.0
+# A read costs the loop about as much as parsing this many bytes, however few it brings.
+_LEAST_CHARGE: Final = 256
+
+
+@final
+class SocketLink:
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self.is_open = True
+        self._transport = transport
+
+    def send(self, frame: bytes) -> int:
+        transport = self._transport
+        if not self.is_open or transport.is_closing():
+            return 0
+        data = websocket.binary(frame)
+        transport.write(data)
+        # uvloop gathers a loop pass's writes, so this one may be counted although it need not wait.
+        return transport.get_write_buffer_size() - len(data)
+
+    def send_control(self, opcode: int, data: bytes) -> None:
+        if self.is_open and not self._transport.is_closing():
+            self._transport.write(websocket.control(opcode, data))
+
+    def backlog(self) -> int:
+        return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
+
+    def close(self, code: int) -> None:
+        self.send_control(websocket.CLOSE, code.to_bytes(2, "big"))
+        self.drop_soon()
+
+    def drop_soon(self) -> None:
+        """A transport that is merely closed waits for ever on a client that doesn't read."""
+        if self.is_open:
+            self.is_open = False
+            asyncio.get_running_loop().call_later(CLOSE_GRACE_S, self._transport.abort)
+
+
+@final
+class Receiver:
+    """An asyncio protocol, which takes `transport` over from aiohttp's.
+
+    The session counts whole messages. Bytes that never make one, such as endless empty fragments,
+    are limited here: what is not read waits in the kernel, and TCP slows the sender.
+    """
+
+    def __init__(
+        self,
+        transport: asyncio.Transport,
+        link: SocketLink,
+        session: Session,
+        limits: Limits,
+        on_failure: Callable[[], None],
+    ) -> None:
+        self.finished = asyncio.Event()
+        self._transport = transport
+        self._link = link
+        self._session = session
+        self._on_failure = on_failure
+        self._http: Any = transport.get_protocol()
+        # Up to this size the session says why it refuses a message. Beyond, none is kept.
+        self._reader = websocket.Reader(2 * limits.max_frame_bytes)
+        self._is_started = False
+        self._is_garbled = False
+        self._rate = max(float(limits.max_frames_per_s * limits.max_frame_bytes), _BURST_BYTES)
+        self._loop = asyncio.get_running_loop()
+        self._allowance = _BURST_BYTES
+        self._counted_at = self._loop.time()
+        self._waking: asyncio.TimerHandle | None = None
+        protocol: Any = self
+        transport.set_protocol(protocol)
+
+    def start(self) -> None:
+        """What came before is kept until now."""
+        self._is_started = True
+        self._take_messages()
+
+    def data_received(self, data: bytes) -> None:
+        if not self._is_garbled:
+            self._reader.feed(data)
+            if self._is_started:
+                self._take_messages()
+        self._throttle(len(data))
+
+    def _take_messages(self) -> None:
+        try:
+            while self._take(self._reader.next()):
+                pass
+        except websocket.FramingError as error:
+            self._is_garbled = True
+            self._link.close(error.args[0])
+            self._session.closed()
+        except Exception:
+            self._on_failure()
+
+    def _take(self, opcode: int) -> bool:
+        """False if there is no more to take. A closed link's session ignores all that comes."""
+        if opcode == websocket.BINARY:
+            self._session.receive(self._reader.payload)
+        elif opcode == websocket.NOTHING:
+            return False
+        elif opcode == websocket.CLOSE:
+            self._link.close(outbound.CLOSE_NORMAL)
+            self._session.closed()
+            self._transport.close()
+            self.finished.set()
+            return False
+        elif opcode == websocket.TEXT:
+            self._session.receive(self._reader.payload.decode("latin-1"))
+        elif self._session.admit() and opcode == websocket.PING:
+            self._link.send_control(websocket.PONG, self._reader.payload)
+        return True
+
+    def _throttle(self, size: int) -> None:
+        now = self._loop.time()
+        earned = min(_BURST_BYTES, self._allowance + (now - self._counted_at) * self._rate)
+        self._allowance = earned - max(size, _LEAST_CHARGE)
+        self._counted_at = now
+        if self._allowance < 0.0 and not self._transport.is_closing():
+            self._transport.pause_reading()
+            if self._waking is not None:
+                self._waking.cancel()
+            self._waking = self._loop.call_later(-self._allowance / self._rate, self._wake)
+
+    def _wake(self) -> None:
+        self._waking = None
+        if self._link.is_open and not self._transport.is_closing():
+            self._transport.resume_reading()
+
+    def eof_received(self) -> None:
+        """So the transport closes itself."""
+        self.finished.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._waking is not None:
+            self._waking.cancel()
+        self.finished.set()
+        self._http.connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        """The feed judges the backlog itself."""
+
+    def resume_writing(self) -> None:
+        pass

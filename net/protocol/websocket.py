@@ -1,0 +1,137 @@
+"""Websocket framing (RFC 6455) for a server with no extensions. No sockets in here.
+
+aiohttp does the handshake. Its own reader hands each message to a task, which cost a served match
+more than all the orders in it, and its writer must be awaited, which a tick cannot do.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+# What `Reader.next` gives. All but the first are opcodes.
+NOTHING: Final = -1
+TEXT: Final = 1
+BINARY: Final = 2
+CLOSE: Final = 8
+PING: Final = 9
+PONG: Final = 10
+
+CLOSE_PROTOCOL_ERROR: Final = 1002
+CLOSE_TOO_LARGE: Final = 1009
+
+_CONTINUED: Final = 0
+_LAST: Final = 0x80
+_RESERVED: Final = 0x70
+_MASKED: Final = 0x80
+_LONGEST_SHORT: Final = 125
+_SHORT_HEADS: Final = [bytes([_LAST | BINARY, size]) for size in range(_LONGEST_SHORT + 1)]
+
+
+class FramingError(Exception):
+    """Its argument is the close code. Nothing after it can be read."""
+
+
+def binary(data: bytes) -> bytes:
+    size = len(data)
+    if size <= _LONGEST_SHORT:
+        return _SHORT_HEADS[size] + data
+    if size < 65536:
+        return b"\x82\x7e" + size.to_bytes(2, "big") + data
+    return b"\x82\x7f" + size.to_bytes(8, "big") + data
+
+
+def control(opcode: int, data: bytes) -> bytes:
+    return bytes([_LAST | opcode, len(data)]) + data
+
+
+def _unmasked(data: bytes, mask: bytes) -> bytes:
+    size = len(data)
+    whole_mask = (mask * (size // 4 + 1))[:size]
+    return (int.from_bytes(data, "big") ^ int.from_bytes(whole_mask, "big")).to_bytes(size, "big")
+
+
+@final
+class Reader:
+    """Give it bytes with `feed`, and then call `next` until that gives `NOTHING`."""
+
+    def __init__(self, max_message_bytes: int) -> None:
+        self.payload = b""  # of the message that `next` gave last
+        self._most = max_message_bytes
+        self._data = b""
+        self._at = 0
+        # Joined only once the frame in hand is whole, or a trickle would be copied again and again.
+        self._waiting: list[bytes] = []
+        self._missing = 0
+        self._fragments: list[bytes] = []
+        self._fragmented = NOTHING
+        self._fragments_size = 0
+
+    def feed(self, data: bytes) -> None:
+        if self._at == len(self._data):
+            self._data = data
+            self._at = 0
+            self._missing = 0
+            return
+        self._waiting.append(data)
+        self._missing -= len(data)
+        if self._missing <= 0:
+            self._data = self._data[self._at :] + b"".join(self._waiting)
+            self._at = 0
+            self._waiting = []
+
+    def next(self) -> int:
+        """The opcode of the next whole message or control frame."""
+        while self._has(2):
+            data = self._data
+            first = data[self._at]
+            second = data[self._at + 1]
+            opcode = first & 0x0F
+            size = second & 0x7F
+            self._check(first, second)
+            size_bytes = 0 if size <= _LONGEST_SHORT else 2 if size == 126 else 8
+            if not self._has(2 + size_bytes):
+                break
+            mask_at = self._at + 2 + size_bytes
+            if size_bytes > 0:
+                size = int.from_bytes(data[self._at + 2 : mask_at], "big")
+            if opcode < CLOSE and self._fragments_size + size > self._most:
+                raise FramingError(CLOSE_TOO_LARGE)
+            if not self._has(6 + size_bytes + size):
+                break
+            self._at = mask_at + 4 + size
+            self.payload = _unmasked(data[mask_at + 4 : self._at], data[mask_at : mask_at + 4])
+            if opcode != _CONTINUED and first & _LAST != 0:
+                return opcode
+            whole = self._add_fragment(opcode, first & _LAST != 0)
+            if whole != NOTHING:
+                return whole
+        return NOTHING
+
+    def _has(self, count: int) -> bool:
+        if not self._waiting:
+            self._missing = count - (len(self._data) - self._at)
+        return self._missing <= 0
+
+    def _check(self, first: int, second: int) -> None:
+        opcode = first & 0x0F
+        if opcode >= CLOSE:
+            is_sound = opcode <= PONG and first & _LAST != 0 and second & 0x7F <= _LONGEST_SHORT
+        else:
+            is_sound = opcode <= BINARY and (opcode == _CONTINUED) == (self._fragmented != NOTHING)
+        if not is_sound or first & _RESERVED != 0 or second & _MASKED == 0:
+            raise FramingError(CLOSE_PROTOCOL_ERROR)
+
+    def _add_fragment(self, opcode: int, is_last: bool) -> int:
+        if opcode != _CONTINUED:
+            self._fragmented = opcode
+        if len(self.payload) > 0:
+            self._fragments.append(self.payload)
+            self._fragments_size += len(self.payload)
+        if not is_last:
+            return NOTHING
+        whole = self._fragmented
+        self.payload = b"".join(self._fragments)
+        self._fragments = []
+        self._fragments_size = 0
+        self._fragmented = NOTHING
+        return whole
