@@ -9,7 +9,6 @@ from prometheus_client import (
     Counter,
     Gauge,
     GCCollector,
-    Histogram,
     Info,
     PlatformCollector,
     ProcessCollector,
@@ -18,12 +17,11 @@ from prometheus_client import (
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from net.rooms.metrics import COMMAND_RESULTS, ERROR_KINDS, Census
+from net.rooms.metrics import ERROR_KINDS, Census
 from ops.agones.metrics import AgonesMetrics
+from ops.tick_metrics import TickMetrics
 from sim import COMPILED, RULES_VERSION, Pack
 from sim.level.event import TickEvent
-
-_BUCKETS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
 
 _GAUGES = {
     "matches": "Running matches.",
@@ -54,12 +52,14 @@ class _CensusCollector(Collector):
         yield free
 
 
-class PrometheusMetrics:
+class PrometheusMetrics(TickMetrics):
     """Labels' values are known at the start, so each series is there from the first scrape."""
 
     def __init__(self, pack: Pack) -> None:
+        super().__init__()
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
+        registry.register(self)
         for collector in (ProcessCollector, PlatformCollector, GCCollector):
             collector(registry=registry)
         Info("tickwood_build", "How this server was built.", registry=registry).info(
@@ -69,14 +69,7 @@ class PrometheusMetrics:
         self._pool_types = [
             name for name, kind in pack.level_events.items() if issubclass(kind, TickEvent)
         ]
-        self._ticks = self._counter("ticks", "Ticks run, over all matches.")
         self._dropped = self._counter("ticks_dropped", "Ticks too late to catch up with.")
-        self._sent = self._counter("sent_bytes", "Bytes of frames sent to clients.")
-        self._seconds = self._histogram("tick_seconds", "One match's tick, with its packing.")
-        self._lateness = self._histogram("tick_lateness_seconds", "A tick's start after its time.")
-        self._commands = self._labelled(
-            "commands", "Orders from clients.", "result", list(COMMAND_RESULTS)
-        )
         self._errors = self._labelled("errors", "Refusals and faults.", "kind", list(ERROR_KINDS))
         self._reloads = self._labelled(
             "pack_reloads", "Saves that --watch saw.", "result", ["applied", "failed", "mended"]
@@ -97,9 +90,6 @@ class PrometheusMetrics:
     def _counter(self, name: str, text: str) -> Counter:
         return Counter(f"tickwood_{name}", text, registry=self.registry)
 
-    def _histogram(self, name: str, text: str) -> Histogram:
-        return Histogram(f"tickwood_{name}", text, buckets=_BUCKETS, registry=self.registry)
-
     def _labelled(self, name: str, text: str, label: str, values: list[str]) -> dict[str, Counter]:
         family = Counter(f"tickwood_{name}", text, [label], registry=self.registry)
         return {value: family.labels(value) for value in values}
@@ -107,19 +97,8 @@ class PrometheusMetrics:
     def watch(self, census: Callable[[], Census]) -> None:
         self.registry.register(_CensusCollector(census, self._pool_types))
 
-    def ticked(self, seconds: float, lateness_s: float) -> None:
-        self._ticks.inc()
-        self._seconds.observe(seconds)
-        self._lateness.observe(lateness_s)
-
     def ticks_dropped(self, count: int) -> None:
         self._dropped.inc(count)
-
-    def commands(self, result: str, count: int) -> None:
-        self._commands[result].inc(count)
-
-    def sent(self, size: int) -> None:
-        self._sent.inc(size)
 
     def error(self, kind: str) -> None:
         self._errors[kind].inc()

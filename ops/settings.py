@@ -109,7 +109,8 @@ class WorkerSettings(Settings):
     """Those of one process of `serve --workers`, which its front gives it."""
 
     place: WorkerPlace
-    source_pack: str  # as the operator named it; `pack` is the front's bundle of it
+    pack: str  # the path of the front's bundle of it, which need not be valid Unicode
+    source_pack: str  # as the operator named it
 
 
 def _fit_to_workers(settings: Settings) -> Settings:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 def _announce(url: str, secret_files: dict[str, Path]) -> None:
     if sys.stdout.isatty():
         print(f"Tickwood is serving {url}")
+        print(f"Watch or play in the arena view: {url}/")
         for name, path in secret_files.items():
             print(f"Its TICKWOOD_{name.removesuffix('_file').upper()} is in {path}")
         print(f"Join it with: tickwood client {url}", flush=True)

@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import inspect
 import itertools
+import os
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ import structlog
 from net.rooms.errors import RefusedError
 
 _SIZE_BYTES = 4
+_ANY_TEXT = "surrogatepass"  # a path need not be valid Unicode
 
 Handlers = Mapping[str, Callable[..., object]]
 
@@ -53,7 +55,8 @@ class Channel:
             with contextlib.suppress(asyncio.IncompleteReadError, ConnectionError):
                 while True:
                     size = int.from_bytes(await self._reader.readexactly(_SIZE_BYTES))
-                    self._take(handlers, *msgpack.unpackb(await self._reader.readexactly(size)))
+                    data = await self._reader.readexactly(size)
+                    self._take(handlers, *msgpack.unpackb(data, unicode_errors=_ANY_TEXT))
         finally:
             self._writer.close()
             for answer in self._calls.values():
@@ -62,8 +65,8 @@ class Channel:
 
     def _send(self, name: str, number: int, arguments: tuple[object, ...]) -> None:
         if not self._writer.is_closing():
-            # A path need not be valid Unicode, but neither end may choke on it.
-            data = msgpack.packb([name, number, arguments], unicode_errors="backslashreplace")
+            message = [name, number, arguments]
+            data = msgpack.packb(message, default=os.fspath, unicode_errors=_ANY_TEXT)
             self._writer.write(len(data).to_bytes(_SIZE_BYTES) + data)
 
     def _take(self, handlers: Handlers, name: str, number: int, arguments: list[Any]) -> None:

@@ -122,7 +122,7 @@ def arrange(root: Path, workers: int) -> None:
                 if old in heirs:
                     continue
                 if moved := _hand_down(old, heirs, homes):
-                    structlog.get_logger().info("matches moved", count=moved, folder=str(old))
+                    structlog.get_logger().info("data rearranged", matches=moved, folder=str(old))
                 for bundle in old.glob("bundles/*.bundle"):
                     bundle.unlink()
                 if old != root:

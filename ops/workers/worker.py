@@ -143,12 +143,15 @@ class Worker:
             process = self._process = self._spawn(theirs.fileno())
             line = socket.socket(fileno=ours.detach())
         channel = self._channel = Channel(*await asyncio.open_unix_connection(sock=line))
-        channel.tell("start", self._settings.model_dump(mode="json"))
+        channel.tell("start", self._settings.model_dump())
         if self._stopping.is_set():
             channel.tell("stop")
         watching = asyncio.create_task(self._kill_if_stuck(process))
         try:
             await channel.listen(self._handlers)
+        except Exception:
+            self._log.exception("chore failed")
+            process.kill()  # its next life reports everything afresh
         finally:
             self.is_up, self._channel = False, None
             self._figures.retire(self.number)

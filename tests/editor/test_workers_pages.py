@@ -1,0 +1,32 @@
+"""The pages of a server with several workers, whose seats are on other ports."""
+
+import sys
+
+import pytest
+
+from support.serving import http_to
+from support.workers import Workers
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it follows processes in /proc")
+
+_REACH = """async ({url, token}) => {
+  const headers = {Authorization: `Bearer ${token}`};
+  const content = await fetch(`${url.replace("ws", "http")}/content`, {headers})
+    .then((answer) => answer.ok, () => false);
+  const socket = new WebSocket(url);
+  const opens = await new Promise((say) => {
+    socket.onopen = () => say(true);
+    socket.onerror = () => say(false);
+  });
+  return [content, opens];
+}"""
+
+
+async def test_the_fronts_page_reaches_a_seat_on_a_worker_and_another_page_does_not(page):
+    with Workers() as server:
+        async with http_to(server.url) as http:
+            seats = [await http.seat(await http.match()) for _ in range(2)]
+        await page.goto(server.url)
+        assert [await page.evaluate(_REACH, seat) for seat in seats] == [[True, True]] * 2
+        await page.goto(f"http://127.0.0.1:{server.port + 1}/metrics")
+        assert await page.evaluate(_REACH, seats[1]) == [False, False]
