@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import re
+import subprocess
 import sys
 from collections import Counter
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
-from support.serving import http_to, next_frame
+from support.serving import TICKWOOD, clean_environment, http_to, next_frame
 from support.workers import Workers, until
 
 pytestmark = [
@@ -273,3 +274,15 @@ async def test_matches_spread_and_seats_ports_serve_only_players_and_the_fronts_
             await poll()
             assert sorted(each["id"] for each in seen) == sorted(ids)
             assert [each["seq"] for each in seen] == list(range(1, 15))
+
+
+def test_the_benchmark_gives_each_process_the_same_matches_and_compares_their_ticks():
+    flags = ("--matches", "2", "--rounds", "1", "--seconds", "1", "--from-minute", "0", "--json")
+    done = subprocess.run(
+        [*TICKWOOD, "bench", "workers", *flags], capture_output=True, env=clean_environment()
+    )
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    one, two = result["turns"]
+    assert [(turn["workers"], turn["matches"]) for turn in (one, two)] == [(1, 2), (2, 4)]
+    assert result["ratio"] == round(two["carried"] / one["carried"], 2) > 0

@@ -1,0 +1,47 @@
+"""`tickwood bench workers`"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from ops.cli.bench_matches import finish
+
+
+def workers(
+    workers: Annotated[int, typer.Option(min=2, max=256, help="Compared with one process.")] = 2,
+    matches: Annotated[
+        int | None,
+        typer.Option(min=1, max=10_000, help="For each process. [default: more than it can run]"),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, max=100, help="Pairs of turns.")] = 3,
+    seconds: Annotated[int, typer.Option(min=1, max=60, help="The length of a turn.")] = 8,
+    from_minute: Annotated[
+        float, typer.Option(min=0, max=7, help="The matches are this old, and up to twice that.")
+    ] = 7.0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Count the bot matches that several workers carry, and that one process does."""
+    from ops.bench.service.midgame import Midgame
+    from ops.bench.workers import run
+    from ops.cli.version import build_name
+    from ops.terminal import print_table, progress_bar
+
+    with progress_bar("Turns", 2 * rounds) as advance:
+        result = finish(run(Midgame(from_minute), workers, matches, rounds, seconds, advance))
+    if as_json:
+        print(json.dumps({"build": build_name(), **asdict(result)}))
+        return
+    print(f"Tickwood ({build_name()}), bots on {result.level}, turns of {seconds} s.")
+    rows = [
+        [str(turn.workers), f"{turn.matches:,}", f"{turn.carried:,.1f}", f"{turn.cores or '-'}"]
+        for turn in result.turns
+    ]
+    print_table(["Workers", "Matches given", "Carried", "Cores used"], rows, text_columns=0)
+    if result.was_full:
+        print(f"\n{workers} workers carry {result.ratio:.2f} times the matches of one process.")
+    else:
+        print("\nA server kept up with its matches, so this shows no limit. Give more --matches.")
