@@ -16,6 +16,9 @@ MAX_STEPS = 1000
 MAX_HELD_ORDERS = 32
 """For each seat. Nothing drains the queue while the ticks are held."""
 
+MAX_FROZEN_ORDERS = 256
+"""The same for a transfer's pause, which is short, and no reason to refuse an order."""
+
 
 class Pace:
     def __init__(self) -> None:

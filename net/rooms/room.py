@@ -13,13 +13,13 @@ from net.limits import Limits
 from net.protocol import outbound
 from net.rooms.booking import Booking
 from net.rooms.errors import RefusedError
-from net.rooms.feed import Feed
+from net.rooms.feed import Feed, push_all
 from net.rooms.gate import Gate
 from net.rooms.link import Link, redirect, refuse, reply
 from net.rooms.load import Cost
 from net.rooms.metrics import Metrics
 from net.rooms.moves import still_moving
-from net.rooms.pace import MAX_HELD_ORDERS, RUNNING, Pace
+from net.rooms.pace import MAX_FROZEN_ORDERS, MAX_HELD_ORDERS, RUNNING, Pace
 from net.rooms.recording import Recording, Unrecorded, Written
 from net.rooms.roll import seat_rows, summary_of
 from net.rooms.tickets import Ticket, Tickets
@@ -191,7 +191,7 @@ class Room:
 
     def _trim_orders(self, unit: int) -> None:
         held = [each for each in self._commands if each.unit == unit and each.seq is not None]
-        if len(held) > MAX_HELD_ORDERS:
+        if len(held) > (MAX_FROZEN_ORDERS if self.pace.is_frozen else MAX_HELD_ORDERS):
             self._commands.remove(held[0])
             self._metrics.commands("rejected", 1)
             self._reject(unit, held[0].seq, BUSY)
@@ -240,10 +240,7 @@ class Room:
         if notices:
             self._pass_on(notices)
         # After the refusals, so that a client which sees its `seq` taken has heard of any.
-        sent = 0
-        for feed in self.feeds:
-            sent += feed.push()
-        if sent:
+        if sent := push_all(self.feeds):
             self._metrics.sent(sent)
 
     def _count(self, commands: list[Command], notices: list[Event]) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 import structlog
 
 from content.bundle_file import MAX_BUNDLE_BYTES
+from content.loader import collector_paused
 from net.http.transfers import FORMAT, Offer
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
@@ -25,15 +26,24 @@ from ops.transfer.copy import Copy, check_offset
 from ops.transfer.files import COPY, RECEIVED, Attempt, attempts_with
 from ops.transfer.metrics import TransferMetrics
 from ops.transfer.packs import Packs
-from sim import Pack
+from sim import Match, Pack
 
 MAX_RECEIPTS = 10_000
+_BREATH_S = 0.001  # in which the ticks that have come due run
 _IDLE_TIMEOUTS = 12  # of a step's, after which a source counts as gone
 
 
 def _unlink(path: Path) -> None:
     with contextlib.suppress(OSError):
         path.unlink()
+
+
+async def _restored(pack: Pack, saved: Saved) -> Match:
+    """On the loop: compiled, it would not share the interpreter from a thread either."""
+    with collector_paused():
+        match = restore(pack, saved.stretch.start)
+    await asyncio.sleep(_BREATH_S)
+    return match
 
 
 class Arrivals:
@@ -49,6 +59,7 @@ class Arrivals:
         self._metrics = metrics
         self._idle_s = timeout_s * _IDLE_TIMEOUTS
         self._packs = Packs(lobby, store)
+        self._readable: set[tuple[str, str, int]] = set()
         self._is_stopped = False
         metrics.copies.set_function(lambda: len(self._copies))
 
@@ -104,7 +115,11 @@ class Arrivals:
             if copy.offer is not None and saved.head.pack_hash != copy.offer.pack_hash:
                 raise RecordingError("its journal is of another pack than was offered")
             pack = await self._packs.get(saved.head.pack_hash, bytes(copy.bundle))
-            restore(pack, saved.stretch.start)
+            # Once for a drain's many like matches, since it holds up this server's own.
+            kind = (saved.head.pack_hash, saved.head.level, saved.stretch.start.rules)
+            if kind not in self._readable:
+                await _restored(pack, saved)
+                self._readable.add(kind)
             copy.pack, copy.saved, copy.bundle = pack, saved, bytearray()
 
     async def seal(self, match_id: str, attempt: str, offset: int, piece: bytes, tick: int) -> None:
@@ -120,7 +135,7 @@ class Arrivals:
             saved = await asyncio.to_thread(copy.read_rest, offset, piece, tick)
             sealing = asyncio.get_running_loop().run_in_executor(None, copy.seal)
             try:
-                self._make_room(copy, copy.pack, saved)  # while the disk works
+                await self._make_room(copy, copy.pack, saved)  # while the disk works
             except Exception:
                 await asyncio.gather(sealing, return_exceptions=True)
                 await self._drop(copy, "it cannot be read")
@@ -139,7 +154,8 @@ class Arrivals:
             room = copy.room
             if room is None:
                 saved = await asyncio.to_thread(copy.read)
-                room = self._make_room(copy, await self._packs.get(saved.head.pack_hash), saved)
+                pack = await self._packs.get(saved.head.pack_hash)
+                room = await self._make_room(copy, pack, saved)
             copy.is_promised = True
             await asyncio.to_thread(copy.take_over, self._store.journal_path(match_id))
             self.receipts[match_id, attempt] = self._copies.pop((match_id, attempt)).attempt
@@ -224,9 +240,8 @@ class Arrivals:
         if copy.is_sealed:
             raise RefusedError(409, "out_of_step", "the copy has been sealed")
 
-    def _make_room(self, copy: Copy, pack: Pack, saved: Saved) -> Room:
-        """On the loop, since matches of one level share what it has worked out of its ground."""
-        room, copy.snapshot = room_of(self._lobby, saved, restore(pack, saved.stretch.start))
+    async def _make_room(self, copy: Copy, pack: Pack, saved: Saved) -> Room:
+        room, copy.snapshot = room_of(self._lobby, saved, await _restored(pack, saved))
         if room.epoch != copy.attempt.epoch:
             raise RecordingError("it doesn't end with the room's state of this attempt")
         if copy.offer is not None:

@@ -77,8 +77,9 @@ class Drain:
 
         async def work() -> None:
             while queue and time.monotonic() < deadline:
-                if not await self._hand_over(queue.popleft(), to):
-                    queue.clear()
+                if not await self._hand_over(room := queue.popleft(), to):
+                    queue.append(room)  # for the others, in case that was a mere hiccup
+                    return
 
         await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
         left = len(self._lobby.rooms)
@@ -86,7 +87,7 @@ class Drain:
         (log.warning if left else log.info)("matches drained", to=to, tried=count, left=left)
 
     async def _hand_over(self, room: Room, to: str) -> bool:
-        """False if the target is out of reach, and would only keep each of the others waiting."""
+        """False if the target is out of reach, when each further try may cost a timeout."""
         departures = self._transfers.departures
         await _wait_while(lambda: departures.is_sending(room.id), float("inf"))
         if room.id not in self._lobby.rooms:

@@ -30,7 +30,6 @@ class Transfers:
         own_key: str | None,
         metrics: TransferMetrics,
     ) -> None:
-        self._lobby = lobby
         self._folder = folder.transfers
         self._settings = settings
         self._own_key = own_key
@@ -46,11 +45,6 @@ class Transfers:
             path.unlink()
         self.arrivals.recover()
         self.ledger.recover(list(self.arrivals.receipts.values()))
-
-    @property
-    def is_settled(self) -> bool:
-        """False while a match is on its way to or from here, and so needs this server."""
-        return not self._lobby.moves.expected and not self.ledger.in_doubt()
 
     async def send(self, match_id: str, to: str, key: str | None = None) -> Handover:
         """Gives the target one step's time to confirm. Raises `RefusedError` if the match stays."""

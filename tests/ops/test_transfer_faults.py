@@ -128,14 +128,18 @@ async def test_whichever_step_is_lost_the_match_runs_on_with_every_order():
 async def test_a_target_that_hangs_in_the_pause_holds_the_match_for_one_timeout():
     async with server_for(transfer_timeout_s=2) as a, server_for() as b, proxy_to(b.url) as via:
         match = await a.match()
+        socket = await a.socket(await a.seat(match))
         seal = via.hold("seal")
         moving = asyncio.create_task(_stays(a, match, via.url))
         await seal.wait()
+        for seq in range(50):
+            await socket.send_bytes(msgpack.packb({"t": "stop", "seq": seq}))
         waiting = asyncio.create_task(a.seat(match))
         assert "no answer within 2 s" in (await moving)["message"]
-        assert (await waiting)["unit"] == 1
+        assert (await waiting)["unit"] == 2
         await eventually(lambda: not b.lobby.moves.expected)
         assert (await via.deliver(via.first("seal")))[0] == 404
+        assert (await end_and_verify(a, match))[1] == list(range(50))
 
 
 def _with_snapshots_of_a_later_release(sent):
@@ -367,6 +371,26 @@ async def test_a_drain_offers_again_what_the_target_had_no_room_for():
         await end_and_verify(b, first)
         await asyncio.wait_for(draining, 60)
         assert await running_on(b) == matches - {first}
+
+
+async def test_a_drain_with_no_time_to_spare_gets_over_one_lost_request():
+    async with server_for() as b, proxy_to(b.url) as via, server_for(drain_to=via.url) as a:
+        matches = {await a.match() for _ in range(5)}
+        via.hold("offer").lose()
+        await a.server.drain(asyncio.Event())
+        assert await running_on(b) == matches
+
+
+async def test_a_drain_stays_for_a_player_who_is_reconnecting():
+    async with server_for() as b, server_for(drain_to=b.url) as a:
+        seat = await a.seat(await a.match())
+        draining = asyncio.create_task(a.server.drain(asyncio.Event()))
+        await eventually(lambda: b.lobby.rooms)
+        await asyncio.wait([draining], timeout=0.2)
+        assert not draining.done()
+        async with player(seat) as client:
+            assert client.view.you == seat["unit"]
+        draining.cancel()
 
 
 async def test_a_drain_to_a_target_that_hangs_tries_few_and_a_second_signal_ends_it():
