@@ -6,6 +6,7 @@ from typing import Final, final
 
 from net.sync import codes
 from net.sync.course import Course
+from net.sync.notices import Notices
 from net.sync.portrait import Portrait
 from net.sync.sight import Sight
 from net.sync.writer import Writer, has_resources
@@ -54,6 +55,7 @@ class Audience:
         self.match = match
         self.writer = writer
         self.sight = Sight(match, team)
+        self.notices = Notices(self.sight)
         self.viewers = 0
         self.records: list[bytes] = []
         self.removals: list[bytes] = []

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final, cast, final
 
 from net.sync.audience import Audience
 from net.sync.codes import PROTOCOL_VERSION
+from net.sync.notices import State
 from net.sync.portrait import Portrait
 from net.sync.sight import SPECTATORS
 from net.sync.values import Names
@@ -14,6 +15,7 @@ from sim.core.geometry import Point
 from sim.events import (
     EVERYONE,
     LEVEL_EVENT,
+    LEVEL_EVENT_ENDED,
     OWNER,
     SEAT_CHANGED,
     SERVER,
@@ -98,6 +100,7 @@ class Publisher:
         for event in match.level_events.running:
             state = event.shown() if event.is_shown else None
             if state is not None:
+                state = audience.notices.current(event.id, event.type_name(), state)
                 records.append(self._restate(LEVEL_EVENT, [event.id, event.type_name(), state]))
         head: dict[str, object] = {
             "t": "snapshot",
@@ -136,10 +139,28 @@ class Publisher:
         for audience in audiences:
             audience.follow_up()
         for event in events:
-            if event.audience != SERVER:
+            if event.kind is LEVEL_EVENT:
+                self._post(event)
+            elif event.audience != SERVER:
                 plan = self.writer.plan(event.kind)
                 if plan is not None:
                     self._tell(event, plan)
+                if event.kind is LEVEL_EVENT_ENDED:
+                    for audience in audiences:
+                        audience.notices.kept.pop(cast(int, event.values[0]), None)
+        for audience in audiences:
+            for id, notice in audience.notices.kept.items():
+                self._notify(audience, id, notice.type_name, audience.notices.retell(notice))
+
+    def _post(self, event: Event) -> None:
+        id, type_name = cast(int, event.values[0]), cast(str, event.values[1])
+        for audience in self._audiences:
+            news = audience.notices.news(id, type_name, cast(State, event.values[2]))
+            self._notify(audience, id, type_name, news)
+
+    def _notify(self, audience: Audience, id: int, type_name: str, state: State | None) -> None:
+        if state is not None:
+            audience.records.append(self._restate(LEVEL_EVENT, [id, type_name, state]))
 
     def _tell(self, event: Event, plan: EventPlan) -> None:
         subject = event.subject
