@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from aiohttp import web
 
+from net.http.figures import figures_of
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from sim import Pack
-from sim.level.definition import LevelDefinition
+from sim.level.definition import LevelDefinition, Region
 from sim.units.definition import UnitDefinition
+from sim.units.stats import SIGHT_RANGE
 from sim.world.polygon import Polygon
 
 
 def _level(level: LevelDefinition) -> dict[str, object]:
     return {
         "id": level.id,
-        "describe": level.describe,
+        "describe": {name: level.describe.get(name, "") for name in ("name", "text", "icon")},
         "tick_rate": level.tick_rate,
         "fog": level.fog,
         "seats": [{"unit": at, "team": seat.team} for at, seat in enumerate(level.seats, 1)],
@@ -31,12 +33,23 @@ def _outlines(polygons: list[Polygon]) -> list[list[list[float]]]:
     return [[[corner.x, corner.y] for corner in polygon.corners] for polygon in polygons]
 
 
+def _shop(team: int, region: Region) -> dict[str, object]:
+    points = None if region.polygon is None else _outlines([region.polygon])[0]
+    at = [region.center.x, region.center.y]
+    return {"team": team, "at": at, "radius": region.radius, "points": points}
+
+
 def _map_and_shop(level: LevelDefinition) -> dict[str, object]:
     ground = level.ground
     return {
         "bounds": [[ground.low.x, ground.low.y], [ground.high.x, ground.high.y]],
         "walls": _outlines(ground.walls),
         "brush": _outlines(ground.brush),
+        "paint": level.describe.get("paint", []),
+        "keys": level.describe.get("keys", []),
+        "experience": level.experience,
+        "item_slots": level.item_slots,
+        "shops": [_shop(team, region) for team, region in level.shop_regions.items()],
         "items": {
             name: {"cost": item.cost, "describe": item.buff.describe}
             for name, item in level.items.items()
@@ -46,17 +59,19 @@ def _map_and_shop(level: LevelDefinition) -> dict[str, object]:
 
 def _unit(unit: UnitDefinition) -> dict[str, object]:
     skills = {slot: skill.id for slot, skill in unit.skills.items()}
-    return {**unit.describe, "tags": unit.tags, "radius": unit.radius, "skills": skills}
+    body = {"tags": unit.tags, "radius": unit.radius, "sight": unit.base[SIGHT_RANGE]}
+    return {**unit.describe, **body, "skills": skills}
 
 
-def described_pack(pack: Pack, level_id: str) -> dict[str, object]:
+def described_pack(pack: Pack, level: LevelDefinition) -> dict[str, object]:
     """What a player may know: none of the rules, and not the level's keys."""
-    level = pack.levels[level_id]
     return {
         "pack": pack.id,
         "level": {**_level(level), **_map_and_shop(level)},
         "units": {id: _unit(unit) for id, unit in pack.units.items()},
-        "skills": {id: skill.describe for id, skill in pack.skills.items()},
+        "skills": {
+            id: {**skill.describe, **figures_of(pack, skill)} for id, skill in pack.skills.items()
+        },
         "buffs": {id: buff.describe for id, buff in pack.buffs.items()},
     }
 

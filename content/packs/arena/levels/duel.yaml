@@ -5,6 +5,8 @@ describe:
   text: A small arena for two, with training dummies. It never ends by itself.
 map:
   bounds: [[-1500, -1000], [1500, 1000]]
+  paint:
+    - {width: 1200, points: [[-400, 0], [400, 0]]}
 values:
   respawn_ms: 5000
 unit_blackboard:

@@ -6,6 +6,9 @@ describe:
   text: A dungeon for one to four. The fallen come back, unless all are down at once.
 map:
   bounds: [[-1000, -1000], [5800, 1000]]
+  paint:
+    - {width: 260, points: [[-1000, 0], [0, 0]]}
+    - {look: stone, points: [[150, -1000], [5800, -1000], [5800, 1000], [150, 1000]]}
   walls:
     - [[0, -1100], [300, -1100], [300, 1100], [0, 1100]]
     - [[2000, 300], [3800, 300], [3800, 1100], [2000, 1100]]

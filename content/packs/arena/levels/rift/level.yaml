@@ -3,6 +3,8 @@ id: rift
 describe:
   name: Rift
   text: Five against five on three lanes. Break through the towers and destroy the enemy's core.
+  keys:
+    - {key: recall, name: Recall, hotkey: b}
 fog: true
 progression:
   starting_rank: 0
@@ -97,6 +99,15 @@ routes:
      [2250, 0], [2950, -2950], [3950, -1100], [3850, 1400]]
 map:
   bounds: [[-6500, -6500], [6500, 6500]]
+  paint:
+    - {look: water, width: 850, points: [[-4700, 4700], [4700, -4700]]}
+    - width: 700
+      points: [[-5000, -5000], [-5750, -3900], [-5750, 4600], [-4600, 5750], [3900, 5750], [5000, 5000]]
+    - {width: 700, points: [[-5000, -5000], [5000, 5000]]}
+    - width: 700
+      points: [[-5000, -5000], [-3900, -5750], [4600, -5750], [5750, -4600], [5750, 3900], [5000, 5000]]
+    - {look: stone, points: [[-6500, -6500], [-6500, -3600], [-4400, -3600], [-3600, -4400], [-3600, -6500]]}
+    - {look: stone, points: [[6500, 6500], [6500, 3600], [4400, 3600], [3600, 4400], [3600, 6500]]}
   walls:
     # Blue's top jungle
     - [[-5150, -3300], [-4350, -3500], [-3850, -3000], [-4300, -2750], [-5150, -2650]]

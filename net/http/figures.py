@@ -1,0 +1,36 @@
+"""A skill's range, cost and cooldown at each rank, as far as they are known without a match."""
+
+from __future__ import annotations
+
+from sim import Pack
+from sim.combat.skill_definition import SkillDefinition
+from sim.expressions.base import Constant, Expr, NumberConstant
+from sim.expressions.functions import Tiered
+from sim.expressions.names import COUNTERS, Counter, Stolen
+from sim.expressions.operators import Choice
+
+
+def _known(expr: Expr, rank: int) -> object:
+    """None if it takes more than a constant or `by_rank`. A stolen variant is passed over."""
+    if isinstance(expr, (Constant, NumberConstant)):
+        return expr.constant
+    if isinstance(expr, Choice) and isinstance(expr.condition, Stolen):
+        return _known(expr.otherwise, rank)
+    if isinstance(expr, Tiered) and isinstance(expr.tier, Counter):
+        tiers = _known(expr.tiers, rank)
+        if COUNTERS[expr.tier.counter] == "rank" and isinstance(tiers, list) and tiers:
+            return tiers[min(rank, len(tiers)) - 1]
+    return None
+
+
+def figures_of(pack: Pack, skill: SkillDefinition) -> dict[str, object]:
+    def by_rank(expr: Expr | None) -> list[object]:
+        return [0 if expr is None else _known(expr, rank) for rank in range(1, skill.ranks + 1)]
+
+    resources = pack.stats.resources
+    return {
+        "rank_levels": skill.rank_levels,
+        "range": None if skill.range is None else by_rank(skill.range),
+        "cooldown_ms": by_rank(skill.cooldown_ms),
+        "cost": {resources[at].name: by_rank(cost) for at, cost in skill.cost.items()},
+    }
