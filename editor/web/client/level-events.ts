@@ -37,7 +37,7 @@ export interface LevelEventStates {
     needed: number;
     contested: boolean;
   };
-  escort: { unit: number; route: Point[]; reached: number; radius: number; moving: boolean };
+  escort: { unit: number | null; route: Point[]; reached: number; radius: number; moving: boolean };
   checkpoint: { at: Point; fallen: number[]; revives: number[] };
   close_gate: { region: string; points: Point[] };
   objective: { text: string; progress: number | null; goal: number | null };

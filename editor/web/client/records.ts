@@ -29,7 +29,7 @@ const int = (value?: number) => value ?? 0;
 const flag = (value?: boolean) => value ?? false;
 const text = (value?: string) => value ?? "";
 // Seven digits are all that a 32-bit float holds: 39.9, and not 39.900001525878906.
-const number = (value = 0) => (Number.isInteger(value) ? value : Number(value.toPrecision(7)));
+const number = (value = 0) => ((value | 0) === value ? value : Number(value.toPrecision(7)));
 const numbers = (values?: number[]) => (values ?? []).map((each) => number(each));
 const ref = (value?: number) => value || null;
 const tick = (value?: number | null) => value ?? null;

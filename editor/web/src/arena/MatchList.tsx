@@ -1,4 +1,4 @@
-import { Bug, Eye, History, Play, Square } from "lucide-react";
+import { Bug, Eye, History, Play, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { SeatResult } from "../../client";
@@ -171,7 +171,7 @@ export function MatchList() {
                     disabled={isBusy}
                     onClick={() => end(match)}
                   >
-                    <Square size={14} />
+                    <X size={14} />
                   </button>
                 </div>
               </li>

@@ -1,4 +1,12 @@
-import { Coins, Plus } from "lucide-react";
+import {
+  CircleDotDashed,
+  Coins,
+  Crosshair,
+  MoveUpRight,
+  Plus,
+  Repeat,
+  Sparkles,
+} from "lucide-react";
 import type { Entity, Order } from "../../../client";
 import type { Controls } from "../controls";
 import { atRank, canLearn, canPay, isRecast, readyOn, SLOTS } from "../skills";
@@ -11,6 +19,7 @@ interface Props extends Shown {
   own?: { controls: Controls; order: (order: Order) => void; openShop: () => void };
 }
 
+const SIGNS = { none: Sparkles, unit: Crosshair, point: CircleDotDashed, direction: MoveUpRight };
 const STATS = ["attack_damage", "ability_power", "armor", "magic_resist", "move_speed"];
 
 function SkillButton({ slot, hero, own, content, tick, rate }: Props & { slot: string }) {
@@ -31,6 +40,7 @@ function SkillButton({ slot, hero, own, content, tick, rate }: Props & { slot: s
   ];
   const isPoor = !canPay(hero, skill, described, tick);
   const state = !skill.rank ? "unlearned" : left > 0 ? "cooling" : isPoor ? "poor" : "ready";
+  const Sign = isPassive ? Repeat : SIGNS[described.aim];
   const title = isPassive ? described.name : `${slot.toUpperCase()}: ${described.name}`;
   return (
     <div className="arena-skill" data-slot={slot} data-state={state}>
@@ -52,7 +62,7 @@ function SkillButton({ slot, hero, own, content, tick, rate }: Props & { slot: s
         onPointerEnter={() => !isPassive && own?.controls.preview(slot)}
         onPointerLeave={() => own?.controls.preview(null)}
       >
-        <Emblem id={skill.skill} name={described.name}>
+        <Emblem id={skill.skill} name={described.name} sign={<Sign size={isPassive ? 18 : 28} />}>
           {left > 0 && <Shade part={share(left, Math.max(left, cooldown))} />}
           {left > 0 && <time>{secondsText(left)}</time>}
           {skill.charges > 0 && <small>{skill.charges}</small>}

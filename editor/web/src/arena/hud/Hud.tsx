@@ -141,7 +141,7 @@ export function Hud({ match, session, content, controls, selected, onSelect }: P
         </div>
         {hasLog && (
           <div className="arena-card">
-            <EventLog content={content} scene={scene} unit={selected} />
+            <EventLog content={content} scene={scene} unit={selected ?? view.you} />
           </div>
         )}
         {hasHint && controls && !hasLog && (
@@ -157,7 +157,7 @@ export function Hud({ match, session, content, controls, selected, onSelect }: P
           {panel === "Shop" && hero && <Shop session={session} content={content} hero={hero} />}
           {panel === "Scoreboard" && failure && <p className="notice warning">{failure}</p>}
           {panel === "Scoreboard" && answer && (
-            <Scoreboard seats={answer.seats} content={content} you={view.you} />
+            <Scoreboard seats={answer.seats} content={content} you={view.you} team={view.team} />
           )}
           {panel === "Controls" && <Help content={content} isPlayer={!!controls} />}
         </Sheet>

@@ -7,9 +7,11 @@ interface Props {
   /** An ended match has none left to fetch. */
   content?: Content;
   you?: number | null;
+  /** While the match runs, a player sees the gold of this team alone. */
+  team?: number | null;
 }
 
-export function Scoreboard({ seats, content, you }: Props) {
+export function Scoreboard({ seats, content, you, team = null }: Props) {
   const filled = seats.filter((seat) => seat.hero).sort((a, b) => a.team - b.team);
   const hasItems = filled.some((seat) => seat.items.length);
   const headings = ["Level", "Kills", "Deaths", "Damage", "Gold"];
@@ -40,9 +42,10 @@ export function Scoreboard({ seats, content, you }: Props) {
               <td className={seat.controller === "player" ? "" : "muted"}>
                 {seat.controller === "player" ? seat.name : seat.controller}
               </td>
-              {[seat.level, seat.kills, seat.deaths, seat.damage_dealt, seat.gold].map((n, at) => (
+              {[seat.level, seat.kills, seat.deaths, seat.damage_dealt].map((n, at) => (
                 <td key={at}>{figure(n)}</td>
               ))}
+              <td>{team === null || team === seat.team ? Math.floor(seat.gold) : "–"}</td>
               {hasItems && (
                 <td>
                   {seat.items.map((id) => {

@@ -13,15 +13,24 @@ export function secondsText(seconds: number): string {
   return seconds < 9.95 ? seconds.toFixed(1) : String(Math.ceil(seconds));
 }
 
+interface EmblemProps {
+  id: string;
+  name: string;
+  ring?: string;
+  /** In place of its letters. */
+  sign?: ReactNode;
+  children?: ReactNode;
+}
+
 /** It stands in for a picture, and is the same wherever that id is shown. */
-export function Emblem(props: { id: string; name: string; ring?: string; children?: ReactNode }) {
+export function Emblem(props: EmblemProps) {
   const style: CSSProperties = {
     background: `linear-gradient(150deg, ${tint(props.id, 46, 45)}, ${tint(props.id, 20, 48)})`,
     borderColor: props.ring,
   };
   return (
     <span className="arena-emblem" style={style}>
-      <span aria-hidden>{monogram(props.name)}</span>
+      <span aria-hidden>{props.sign ?? monogram(props.name)}</span>
       {props.children}
     </span>
   );

@@ -2,7 +2,7 @@ import type { Level, Point } from "../../../client";
 
 const NEAREST = 1.2;
 /** Pixels a centimetre at which a fight is easy to read. */
-const FIGHT = 0.48;
+const FIGHT = 0.44;
 
 /** Maps the world, whose y points north, to CSS pixels. */
 export class Camera {

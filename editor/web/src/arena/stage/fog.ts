@@ -1,8 +1,9 @@
 /** A picture of where the team sees. It is only a hint: the server decides what is sent. */
 
 import type { Entity, Level, Point } from "../../../client";
-import { fill, newCanvas, type Pen, trace, TURN } from "./pen";
+import { contains, fill, newCanvas, type Pen, trace, TURN } from "./pen";
 
+const DARK = "#05080f9c";
 const RAYS = 96;
 const PIXELS = 512;
 const RENEW_S = 1 / 15;
@@ -38,6 +39,7 @@ export class Fog {
   readonly ctx: CanvasRenderingContext2D;
   #scale: number;
   #drawnAt = -Infinity;
+  #version = -1;
   #outlines = new WeakMap<Entity, { key: string; outline: Point[] }>();
 
   constructor(readonly level: Level) {
@@ -48,20 +50,26 @@ export class Fog {
   }
 
   draw(pen: Pen): void {
-    if (Math.abs(pen.seconds - this.#drawnAt) >= RENEW_S) this.#renew(pen);
+    const isHeld = pen.view.state !== "running";
+    const isOld = isHeld
+      ? pen.scene.version !== this.#version
+      : Math.abs(pen.seconds - this.#drawnAt) >= RENEW_S;
+    if (isOld) this.#renew(pen);
     const [left, bottom] = pen.camera.toScreen(this.level.bounds[0]);
     const [right, top] = pen.camera.toScreen(this.level.bounds[1]);
     pen.ctx.drawImage(this.ctx.canvas, left, top, right - left, bottom - top);
   }
 
-  #renew({ view, content, tick, seconds }: Pen): void {
+  #renew({ scene, view, content, tick, seconds }: Pen): void {
     const { ctx, level } = this;
     const [low, high] = level.bounds;
     const scale = this.#scale;
     const walls = [...level.walls, ...view.running("close_gate").map((gate) => gate.points)];
+    const watchers: Point[] = [];
     this.#drawnAt = seconds;
+    this.#version = scene.version;
     ctx.reset();
-    ctx.fillStyle = "#05080f9c";
+    ctx.fillStyle = DARK;
     ctx.fillRect(0, 0, ctx.canvas.width, ctx.canvas.height);
     ctx.setTransform(scale, 0, 0, -scale, -low[0] * scale, high[1] * scale);
     ctx.globalCompositeOperation = "destination-out";
@@ -69,6 +77,7 @@ export class Fog {
       const range = unit.stats.sight_range ?? content.units[unit.form]?.sight ?? 0;
       if (unit.team !== view.team || !unit.alive || range <= 0) continue;
       const at = view.position(unit, tick);
+      watchers.push(at);
       const key = `${at} ${range} ${walls.length}`;
       let known = this.#outlines.get(unit);
       if (known?.key !== key) {
@@ -79,6 +88,15 @@ export class Fog {
       light.addColorStop(1, "#0000");
       trace(ctx, known.outline);
       fill(ctx, light);
+    }
+    for (const brush of level.brush) {
+      if (watchers.some((at) => contains(brush, at))) continue;
+      trace(ctx, brush);
+      ctx.globalCompositeOperation = "destination-out";
+      fill(ctx, "#000");
+      // Added, so that the two half-covered edges make a whole.
+      ctx.globalCompositeOperation = "lighter";
+      fill(ctx, DARK);
     }
   }
 }

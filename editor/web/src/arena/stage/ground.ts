@@ -3,9 +3,9 @@
 import type { Level, Point } from "../../../client";
 import { Camera } from "./camera";
 import { teamColour } from "./looks";
-import { circle, contains, fill, newCanvas, noise, stroke, trace, TURN } from "./pen";
+import { circle, contains, fill, newCanvas, noise, regular, stroke, trace, TURN } from "./pen";
 
-export const VOID = "#0b0f13";
+const VOID = "#0b1211";
 const GRASS = "#22352c";
 const WALL_HEIGHT = 55;
 const LOOKS: Record<string, [body: string, edge: string]> = {
@@ -127,12 +127,33 @@ function drawWalls(ctx: Context, camera: Camera, level: Level): void {
   ctx.restore();
 }
 
+/** Beyond the bounds. */
+function drawForest(ctx: Context, camera: Camera, [low, high]: Level["bounds"]): void {
+  scatter(camera, 210, ([x, y], chance) => {
+    const out = Math.max(low[0] - x, x - high[0], low[1] - y, y - high[1]);
+    if (out < 40 || out > 1800) return;
+    const light = (8 + 4 * chance) * (1 - out / 3600);
+    for (const tier of [0, 1, 2]) {
+      const at = camera.toScreen([x - tier * 12, y + tier * 20]);
+      regular(
+        ctx,
+        at,
+        (170 - 48 * tier) * (0.8 + 0.3 * chance) * camera.scale,
+        7,
+        chance * 9 + tier,
+      );
+      fill(ctx, `hsl(${150 + 20 * chance} 28% ${light + tier * 1.4}%)`);
+    }
+  });
+}
+
 export function drawGround(ctx: Context, camera: Camera, level: Level): void {
   const [left, bottom] = camera.toScreen(level.bounds[0]);
   const [right, top] = camera.toScreen(level.bounds[1]);
   ctx.lineJoin = ctx.lineCap = "round";
   ctx.fillStyle = VOID;
   ctx.fillRect(0, 0, camera.width, camera.height);
+  drawForest(ctx, camera, level.bounds);
   ctx.beginPath();
   ctx.rect(left, top, right - left, bottom - top);
   stroke(ctx, "#1b232b", 90 * camera.scale);

@@ -17,7 +17,7 @@ export function schoolColour(school: string): string {
 }
 
 export function hashOf(text: string): number {
-  let hash = 2166136261;
+  let hash = 324;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 16777619);
   return hash >>> 0;
 }

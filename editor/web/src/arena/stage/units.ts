@@ -25,7 +25,8 @@ export function figuresOf({ view, camera, content, tick }: Pen): Figure[] {
     if (unit.type !== "unit") continue;
     const place = view.position(unit, tick);
     const notable = isNotable(content, view, unit);
-    const radius = Math.max(notable ? 10 : 2.5, unit.radius * camera.scale);
+    const least = notable ? 10 : hasTag(content, unit, "structure") ? 8 : 2.5;
+    const radius = Math.max(least, unit.radius * camera.scale);
     if (!camera.shows(place, radius + 70)) continue;
     figures.push({ unit, at: camera.toScreen(place), radius, isNotable: notable });
   }
@@ -131,7 +132,7 @@ export function drawBody(pen: Pen, figure: Figure, ring: string | null): void {
     drawCreature(pen, { ...figure, at: [x, isAloft ? y - radius * 0.6 : y] }, heading);
   }
   ctx.globalAlpha = 1;
-  if (unit.shield > 0 || has("invulnerable") || has("unstoppable")) {
+  if (radius > 10 && (unit.shield > 0 || has("invulnerable") || has("unstoppable"))) {
     circle(ctx, figure.at, radius * 1.1 + 3);
     stroke(ctx, unit.shield > 0 ? "#ffffff" : "#f2c15b", 2, 0.55, has("unstoppable") ? 5 : 0);
   }

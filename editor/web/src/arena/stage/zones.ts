@@ -47,7 +47,7 @@ export function drawZones({ ctx, camera, view, tick, seconds }: Pen): void {
     zone(point.at, point.radius, teamColour(point.team ?? 0), done, text);
   }
   for (const { unit, route, reached, radius, moving } of view.running("escort")) {
-    const ward = view.entities.get(unit);
+    const ward = view.entities.get(unit ?? 0);
     const from = ward ? [view.position(ward, tick)] : [];
     trace(ctx, onScreen([...from, ...route.slice(reached)]), false);
     stroke(ctx, GOAL, 2, 0.6, 6);

@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import { decode, encode } from "@msgpack/msgpack";
+import { expect, test } from "vitest";
+import { decodeFrame, encodeFrame, positionOf, View } from ".";
+import { readRecord } from "./records";
+
+const file = new URL("../../../docs/protocol-vectors.json", import.meta.url);
+const vectors = JSON.parse(readFileSync(file, "utf8"));
+const bytes = (hex) => Buffer.from(hex, "hex");
+
+function streamed() {
+  const view = new View();
+  for (const hex of vectors.stream) view.apply(decodeFrame(bytes(hex)));
+  return view;
+}
+
+test.each(vectors.client_frames)("encodes $frame.t", ({ frame, hex }) => {
+  expect(decode(encodeFrame(frame))).toEqual(decode(bytes(hex)));
+});
+
+test("leaves out what is undefined, and sends whole numbers as integers", () => {
+  const frame = { t: "cast", seq: 2 ** 40, slot: "q", target: undefined };
+  const wanted = encode({ ...frame, seq: 2n ** 40n }, { useBigInt64: true, ignoreUndefined: true });
+  expect(encodeFrame(frame)).toEqual(wanted);
+});
+
+test.each(vectors.server_frames)("decodes $frame.t", ({ frame, hex }) => {
+  expect(decodeFrame(bytes(hex))).toEqual(frame);
+});
+
+test.each(vectors.records)("reads $record", ({ record, fields, hex }) => {
+  const read = readRecord(decode(bytes(hex)), vectors.tables);
+  read.fields.states?.sort();
+  expect(read).toEqual({ record, fields });
+});
+
+test.each(vectors.motions)("$about", ({ points, speed, start, tick_rate, positions }) => {
+  const { fields } = readRecord([6, 1, 1, points, speed], vectors.tables);
+  for (const { tick, at } of positions) {
+    const [x, y] = positionOf({ ...fields, start }, tick, tick_rate);
+    expect(Math.hypot(x - at[0], y - at[1])).toBeLessThan(0.001);
+  }
+});
+
+test("the stream builds the view", () => {
+  const view = streamed();
+  const entities = [...view.entities.values()].sort((a, b) => a.id - b.id);
+  expect({
+    tick: view.tick,
+    entities: entities.map((each) => ({
+      ...{ id: each.id, type: each.type, kind: each.kind, team: each.team },
+      ...{ health: each.health, states: each.states },
+      at: view.position(each).map((part) => Number(part.toFixed(2))),
+      buffs: Object.fromEntries([...each.buffs].map(([instance, { buff }]) => [instance, buff])),
+    })),
+  }).toEqual(vectors.view_after_stream);
+});
+
+test("what a later release adds is skipped", () => {
+  const view = streamed();
+  const r = [[127, 1], [7, 1, 5, 0, false, "new"], [7, 9999, 1], [6, 1, 99, [1, 2]]]; // prettier-ignore
+  expect(view.apply({ t: "tick", tick: 99, novel: 1, r })).toEqual([]);
+  expect([view.hero.health, view.position(view.hero)]).toEqual([5, [1, 2]]);
+});
