@@ -113,6 +113,11 @@ export function removed(book: Book, place: Place): Book {
   }
   return edited(book, (docs) => {
     setIn(docs, place, undefined);
+    // A mapping that only this entry had brought about goes with it.
+    const around = place.path.slice(0, -1);
+    const isNew = valueAt(book.saved[place.key]?.data, around) === undefined;
+    if (isNew && JSON.stringify(valueAt(docs[place.key]!.data, around)) === "{}")
+      setIn(docs, { ...place, path: around }, undefined);
     // A stolen variant cannot outlive the value that it varies.
     if (place.path[0] === "values")
       setIn(docs, { ...place, path: ["stolen", ...place.path] }, undefined);
