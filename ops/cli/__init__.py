@@ -8,6 +8,7 @@ import typer
 
 from ops.cli import (
     bench,
+    bench_debugger,
     bench_matches,
     bench_overview,
     bench_service,
@@ -66,6 +67,7 @@ _bench.command()(bench_service.isolation)
 _bench.command()(bench_service.churn)
 _bench.command()(bench_transfer.transfer)
 _bench.command()(bench_workers.workers)
+_bench.command()(bench_debugger.debugger)
 app.add_typer(_bench, name="bench")
 
 
