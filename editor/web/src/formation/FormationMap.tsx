@@ -8,7 +8,7 @@ import { Ground } from "./Ground";
 const SNAP_CM = 10;
 const SNAP_DEG = 5;
 const BODY_CM = 40;
-const ARROW_PX = 64;
+const ARROW_PX = 36;
 const CLICK_PX = 4;
 const ARROWS: Record<string, Point> = {
   ArrowLeft: [-1, 0],
@@ -92,7 +92,13 @@ export function FormationMap({
   }
 
   const [x, y] = geometry.toScreen(stance.to, view);
-  const tip = geometry.onMap([ARROW_PX / view.scale, 0], stance);
+  const body = Math.max(10, BODY_CM * view.scale);
+  // The ring and the arrow's head stay clear of the points, which would hide them.
+  const inLine = offsets.map((each) =>
+    each && Math.abs(each[1]) * view.scale < body + 8 ? each[0] * view.scale : 0,
+  );
+  const arrow = Math.max(0, ...inLine) + body + ARROW_PX;
+  const tip = geometry.onMap([arrow / view.scale, 0], stance);
   return (
     <svg
       ref={svg}
@@ -117,9 +123,9 @@ export function FormationMap({
         data-preview={!!onPlace}
         transform={`translate(${x} ${y}) rotate(${-stance.facingDeg})`}
       >
-        <path d={`M -9 0 H ${ARROW_PX} M 0 -9 V 9`} />
+        <path d={`M -9 0 H ${arrow} M 0 -9 V 9`} />
         <circle
-          r={24}
+          r={body + 8}
           aria-label="Destination"
           onPointerDown={(event) =>
             onPlace && start(event, (by) => onPlace(geometry.snapped(plus(stance.to, by), SNAP_CM)))
@@ -128,7 +134,7 @@ export function FormationMap({
         <polygon
           aria-label="Facing"
           data-preview={!!onTurn}
-          points={`${ARROW_PX - 8},-8 ${ARROW_PX + 10},0 ${ARROW_PX - 8},8`}
+          points={`${arrow - 8},-8 ${arrow + 10},0 ${arrow - 8},8`}
           onPointerDown={(event) =>
             onTurn &&
             start(event, (by) => onTurn(geometry.bearing(stance.to, plus(tip, by), SNAP_DEG)))
@@ -152,7 +158,7 @@ export function FormationMap({
               start(event, (by, isFine) => moveTo(index, plus(at, by), isFine))
             }
           >
-            <circle r={Math.max(10, BODY_CM * view.scale)} />
+            <circle r={body} />
             <text>{index + 1}</text>
           </g>
         );

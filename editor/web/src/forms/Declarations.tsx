@@ -144,6 +144,7 @@ export function Declarations({ spot, shape }: { spot: Spot; shape: Declaring }) 
       ) : (
         <AddButton
           label={label}
+          text={`New ${declares.replace("_", " ")}`}
           onClick={() =>
             put(freeDeclaration(docKey, `my_${declares}`, isPackWide), STARTS[declares])
           }

@@ -75,7 +75,8 @@ function Row({ field, spot }: { field: Field; spot: Spot }) {
   const isWritten = !isUnset(spot.value);
   const isLeaf = !["list", "map", "declarations"].includes(shape.widget);
   const row = useRevealed<HTMLDivElement>(spot.path, isLeaf);
-  const clear = isWritten && !readOnly && !field.required && (
+  const declares = shape.widget === "declarations";
+  const clear = isWritten && !readOnly && !field.required && !declares && (
     <IconButton
       icon={X}
       label={`Clear ${spot.label}`}
@@ -101,7 +102,7 @@ function Row({ field, spot }: { field: Field; spot: Spot }) {
   return (
     <div
       ref={row}
-      className={`form-row ${isWide(shape) ? "form-wide" : ""}`}
+      className={`form-row ${isWide(shape) && !isAbsent ? "form-wide" : ""}`}
       data-written={isWritten}
     >
       <span className="form-name" title={field.takes}>
@@ -171,6 +172,7 @@ export function Fields({ form, path, data, omit = [], set }: FieldsProps) {
   const fields = [...form.fields, ...extras.map((name) => extraField(name, form))].filter(
     (field) => !omit.includes(field.name),
   );
+  fields.sort((a, b) => Number(b.name === "describe") - Number(a.name === "describe"));
   const names = fields.map((field) => field.name);
   // Of a field that is left out, only that it is missing is shown here.
   const elsewhere = omit.filter((name) => !isUnset(data[name]));

@@ -24,3 +24,8 @@ export function blankOf(forms: Forms, shape: Shape): Json {
       return "";
   }
 }
+
+/** What an item that is emptied becomes: it keeps its place until it is removed. */
+export function emptyOf({ widget }: Shape): Json {
+  return widget === "list" ? [] : widget === "map" || widget === "part" ? {} : "";
+}

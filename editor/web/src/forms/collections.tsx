@@ -8,7 +8,7 @@ import { useChoices } from "../workspace/hooks";
 import { isObject } from "../workspace/paths";
 import { useWorkspace } from "../workspace/store";
 import type { Json, Shape } from "../workspace/types";
-import { blankOf } from "./blanks";
+import { blankOf, emptyOf } from "./blanks";
 import { IconButton } from "./controls";
 import { Faults } from "./Faults";
 import { AddButton, Fold, useRevealed } from "./Fields";
@@ -171,10 +171,8 @@ export function ListField({ spot, item }: { spot: Spot; item: Shape }) {
     <div className={`form-list ${isUnset(spot.value) ? "form-default" : ""}`}>
       {items.map((value, index) => {
         const label = `${spot.label} ${index + 1}`;
-        const set: Spot["set"] = (next, run) => {
-          const emptied = typeof value === "object" ? blankOf(forms, item) : "";
-          write(items.with(index, next ?? emptied), run);
-        };
+        const set: Spot["set"] = (next, run) =>
+          write(items.with(index, next ?? emptyOf(item)), run);
         return (
           <Item
             key={index}
@@ -266,8 +264,8 @@ export function MapField({ spot, shape }: { spot: Spot; shape: ShapeOf<"map"> })
           spot.set(
             Object.fromEntries(keys.map((each) => [each === key ? name : each, data[each]!])),
           );
-        const emptied = typeof data[key] === "object" ? blankOf(forms, shape.value) : "";
-        const set: Spot["set"] = (value, run) => put(key, value ?? emptied, run);
+
+        const set: Spot["set"] = (value, run) => put(key, value ?? emptyOf(shape.value), run);
         return (
           <Item
             key={index}
@@ -319,7 +317,11 @@ export function MapField({ spot, shape }: { spot: Spot; shape: ShapeOf<"map"> })
       {isPicked ? (
         <NameAdder spot={spot} shape={shape.key} taken={keys} add={add} />
       ) : (
-        <AddButton label={`Add to ${spot.label}`} onClick={() => add(suggestion())} />
+        <AddButton
+          label={`Add to ${spot.label}`}
+          text={`Add ${spot.name === "fields" ? "a field" : ""}`}
+          onClick={() => add(suggestion())}
+        />
       )}
       <Faults path={spot.path} shown={keys} />
     </div>

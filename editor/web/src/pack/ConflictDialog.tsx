@@ -36,12 +36,15 @@ function Clash({
     ["both", "Keep both", "The file's stays, and yours becomes a copy with another id."],
   ];
   const hasBoth = mine && theirs && kind !== "pack";
+  if (paths.length === 0) {
+    choices.splice(0, 2, ["mine", "Merge", "The changes are at different places, and all stay."]);
+  }
   return (
     <section className="pack-clash" aria-label={`${kind} ${id}`}>
       <p>
         <b>{id}</b> <span className="muted">{file}</span>
       </p>
-      <div>
+      <div hidden={paths.length === 0}>
         <table>
           <thead>
             <tr>
@@ -51,7 +54,7 @@ function Clash({
             </tr>
           </thead>
           <tbody>
-            {(paths.length > 0 ? paths : [[]]).map((path, index) => (
+            {paths.map((path, index) => (
               <tr key={index}>
                 <td>{trailOf(mine ?? theirs, path) || `The whole ${kind}`}</td>
                 <td>
@@ -65,7 +68,7 @@ function Clash({
           </tbody>
         </table>
       </div>
-      {choices.slice(0, hasBoth ? 3 : 2).map(([each, label, help]) => (
+      {choices.slice(0, hasBoth ? undefined : -1).map(([each, label, help]) => (
         <label key={each}>
           <input
             type="radio"
@@ -73,7 +76,7 @@ function Clash({
             checked={take === each}
             onChange={() => onTake(each)}
           />{" "}
-          {label} <span className="muted">{help}</span>
+          <b>{label}.</b> <span className="muted">{help}</span>
         </label>
       ))}
     </section>

@@ -20,7 +20,9 @@ function ChangesDialog() {
   return (
     <Dialog title="Unsaved changes" closeLabel="Close" isLive>
       <p className="muted">
-        {dirty.length > 0 ? "This browser keeps them until you save." : "There are none."}
+        {dirty.length > 0
+          ? "They outlast a reload, but reach the files only when you save."
+          : "There are none."}
       </p>
       <ul className="pack-uses">
         {dirty.map((key) => {
@@ -62,7 +64,7 @@ export function Banners() {
     <>
       {failure && (
         <p role="alert" className="notice error pack-banner">
-          {failure} Your changes are kept in this browser, and are checked once it is back.
+          {failure} Meanwhile this browser keeps your changes.
         </p>
       )}
       {conflicts.length > 0 && (
@@ -94,7 +96,8 @@ export function StatusBar({ hasSide, hasProblems, toggleSide, toggleProblems }: 
   const state = useWorkspace(
     useShallow(({ problems, checking, failure, dirty, saving, undoLabel, redoLabel, pack }) => ({
       ...{ problems, saving, undoLabel, redoLabel, pack },
-      checking: checking && !failure,
+      checking,
+      failure,
       unsaved: dirty.length,
     })),
   );
@@ -136,7 +139,7 @@ export function StatusBar({ hasSide, hasProblems, toggleSide, toggleProblems }: 
           </>
         )}
       </button>
-      <span className="pack-gap muted">{state.checking && "Checking…"}</span>
+      <span className="pack-gap muted">{state.checking && !state.failure && "Checking…"}</span>
       <button {...step("Undo", state.undoLabel, "Ctrl+Z")} onClick={() => workspace().undo()}>
         <Undo2 size={14} /> Undo
       </button>

@@ -36,7 +36,14 @@ export function Overlays() {
     <>
       {useDialog((state) => state.content)}
       {toast.text && (
-        <div role={toast.tone ? "alert" : "status"} className={`notice pack-toast ${toast.tone}`}>
+        // In the top layer, so that it also shows over a dialog.
+        <div
+          key={toast.text}
+          ref={(element) => element?.showPopover()}
+          popover="manual"
+          role={toast.tone ? "alert" : "status"}
+          className={`notice pack-toast ${toast.tone}`}
+        >
           <span>{toast.text}</span>
           <button className="quiet" onClick={() => tell("")}>
             Dismiss

@@ -9,6 +9,8 @@ import {
   User,
   Zap,
 } from "lucide-react";
+import { sameData } from "../forms/literals";
+import { valueAt } from "../workspace/paths";
 import { useWorkspace } from "../workspace/store";
 import type { Kind, Place } from "../workspace/types";
 import { type Entry, severityOf, trailOf } from "./entries";
@@ -32,7 +34,12 @@ export function KindIcon({ kind, size = 14 }: { kind: Kind; size?: number }) {
 /** Whether it is unsaved, at fault or inherited. */
 export function Marks({ entry }: { entry: Entry }) {
   const severity = useWorkspace((state) => severityOf(entry, state.problems));
-  const isDirty = useWorkspace((state) => state.dirty.includes(entry.doc.key));
+  const isDirty = useWorkspace(
+    (state) =>
+      state.dirty.includes(entry.doc.key) &&
+      (entry.path.length === 0 ||
+        !sameData(entry.data, valueAt(state.saved[entry.doc.key]?.data, entry.path))),
+  );
   const mark = (className: string, label: string) => (
     <span role="img" className={className} aria-label={label} title={label}>
       {className.includes("count") && "!"}
