@@ -24,7 +24,7 @@ import { type Session, useSession, useSessionState } from "./session";
 type AnyNode = CardNode | FrameNode;
 
 const MULTI_SELECTION_KEYS = ["Control", "Meta", "Shift"];
-const MINIMAP_SIZE = { width: 150, height: 96 };
+const MINIMAP_SIZE = { width: 140, height: 82, marginLeft: 46 };
 
 const pointOf = (event: { clientX: number; clientY: number }) => ({
   x: event.clientX,
@@ -161,7 +161,13 @@ export function Board({ scene }: { scene: Scene }) {
         >
           <Background gap={24} />
           <Controls showInteractive={false} />
-          <MiniMap pannable zoomable nodeColor={colourOf} style={MINIMAP_SIZE} />
+          <MiniMap
+            position="bottom-left"
+            pannable
+            zoomable
+            nodeColor={colourOf}
+            style={MINIMAP_SIZE}
+          />
         </ReactFlow>
       )}
     </div>

@@ -31,7 +31,7 @@ export function Popup({ popup }: { popup: NonNullable<State["popup"]> }) {
   }, [session]);
 
   const [width, height] = SIZES[popup.shows];
-  const left = Math.max(0, Math.min(popup.at.x + 4, innerWidth - width - 8));
+  const left = Math.max(0, Math.min(popup.at.x + 12, innerWidth - width - 8));
   const top = Math.max(0, Math.min(popup.at.y + 4, innerHeight - height - 8));
   const at = flow.screenToFlowPosition(popup.at);
   if (popup.shows === "palette") {

@@ -33,11 +33,18 @@ const hasCopyable = (session: Session) => commands.copyable(session).length > 0;
 
 export const ACTIONS: Action[] = [
   {
-    ...{ label: "Cut", Icon: Scissors, keys: ["x"], run: commands.cut },
+    ...{ label: "Cut cards", Icon: Scissors, keys: ["x"], run: commands.cut },
     can: (session) => commands.copyable(session).some(isRemovable),
   },
-  { label: "Copy", Icon: Copy, keys: ["c"], onlyLooks: true, can: hasCopyable, run: commands.copy },
-  { label: "Paste", Icon: ClipboardPaste, keys: ["v"], can: () => true, run: commands.paste },
+  {
+    label: "Copy cards",
+    Icon: Copy,
+    keys: ["c"],
+    onlyLooks: true,
+    can: hasCopyable,
+    run: commands.copy,
+  },
+  { label: "Paste cards", Icon: ClipboardPaste, keys: ["v"], can: () => true, run: commands.paste },
   { label: "Duplicate", Icon: CopyPlus, keys: ["d"], can: hasCopyable, run: commands.duplicate },
   {
     ...{ label: "Disconnect", Icon: Unlink, keys: [], run: commands.disconnect },
@@ -52,7 +59,7 @@ export const ACTIONS: Action[] = [
     run: (session) => commands.dissolve(session, commands.selectedCards(session)[0]!),
   },
   {
-    ...{ label: "Delete", Icon: Trash2, keys: ["Delete", "Backspace"] },
+    ...{ label: "Delete selection", Icon: Trash2, keys: ["Delete", "Backspace"] },
     can: commands.canRemove,
     run: commands.remove,
   },

@@ -1,6 +1,13 @@
 /** Where the cards stand: laid out by themselves, except for what the designer has moved. */
 
-import { boundsOf, type Branch, layOutTree, type Point, type Rect } from "../graph/layout";
+import {
+  boundsOf,
+  type Branch,
+  layOutTree,
+  LEVEL_GAP,
+  type Point,
+  type Rect,
+} from "../graph/layout";
 import { valueAt } from "../workspace/paths";
 import { branchOf, childrenOf, type Graph, isLoose, type Item } from "./model";
 
@@ -16,11 +23,11 @@ export interface Arrangement {
 type Piece = Map<string, Rect>;
 
 const GROUP_MARGIN = 14;
-const GROUP_TITLE_HEIGHT = 16;
+const GROUP_TITLE_HEIGHT = 14; // at its foot, where no edges cross;
 const GAP = 48;
 const COLUMN = 16;
 const LEAST_WIDTH = 1000;
-const SCREEN_SHAPE = 1.5;
+const SCREEN_SHAPE = 1.7;
 const NO_SHIFT = { x: 0, y: 0 };
 
 export const middleOf = (rect: Rect) => rect.x + rect.width / 2;
@@ -35,18 +42,34 @@ function moveInto(target: Piece, piece: Piece, x: number, y: number): void {
   for (const [id, rect] of piece) target.set(id, { ...rect, x: rect.x + x, y: rect.y + y });
 }
 
-/** Drops each piece as high as it will go, from the left, so small ones fill the corners. */
+/** How far below its box's top a piece starts, in each column. Hollows between cards are filled. */
+function outlineOf(piece: Piece, box: Rect): number[] {
+  const tops = Array<number>(Math.ceil(box.width / COLUMN)).fill(Infinity);
+  for (const { x, y, width } of piece.values()) {
+    const last = Math.min(tops.length, Math.ceil((x + width - box.x) / COLUMN));
+    for (let at = Math.floor((x - box.x) / COLUMN); at < last; at++) {
+      tops[at] = Math.min(tops[at]!, Math.max(0, y - box.y - LEVEL_GAP));
+    }
+  }
+  const peak = tops.indexOf(0);
+  for (let at = 1; at < peak; at++) tops[at] = Math.min(tops[at]!, tops[at - 1]!);
+  for (let at = tops.length - 2; at > peak; at--) tops[at] = Math.min(tops[at]!, tops[at + 1]!);
+  return tops;
+}
+
+/** Slides each piece up as far as it will go, from the left, so small ones fill the corners. */
 function pack(pieces: Piece[], width: number, gap = GAP): Piece {
   const packed: Piece = new Map();
   const floor: number[] = [];
   for (const piece of pieces) {
     const box = boundsOf(piece.values());
-    const columns = Math.ceil(box.width / COLUMN);
+    const tops = outlineOf(piece, box);
     let best = { x: 0, y: Infinity };
     for (let first = 0; first === 0 || first * COLUMN + box.width <= width; first++) {
       let y = 0;
-      for (let at = first; at < first + columns && y < best.y; at++)
-        y = Math.max(y, floor[at] ?? 0);
+      for (let at = 0; at < tops.length && y < best.y - gap; at++) {
+        y = Math.max(y, (floor[first + at] ?? 0) - tops[at]!);
+      }
       if (y < best.y - gap) best = { x: first * COLUMN, y };
     }
     moveInto(packed, piece, best.x - box.x, best.y - box.y);
@@ -113,7 +136,9 @@ function automatic(graph: Graph, keptWidth?: number): { piece: Piece; width: num
   };
   const firstRow = trees.slice(0, 2).map((piece) => boundsOf(piece.values()).width + GAP + COLUMN);
   const least = Math.max(LEAST_WIDTH, (firstRow[0] ?? 0) + (firstRow[1] ?? 0));
-  const widths = keptWidth ? [keptWidth] : [1, 1.15, 1.3, 1.5, 2, 3].map((each) => each * least);
+  const widths = keptWidth
+    ? [keptWidth]
+    : [1, 1.1, 1.2, 1.35, 1.5, 2, 3].map((each) => each * least);
   const { piece, width } = widths
     .map((each) => packAt(Math.max(each, least)))
     .reduce((best, each) => (each.cost < best.cost * 0.97 ? each : best));
@@ -156,7 +181,7 @@ export function frameOf(members: Item[], places: Map<string, Rect>): Rect {
   const box = boundsOf(members.flatMap(branchOf).map((item) => places.get(item.id)!));
   return {
     x: box.x - GROUP_MARGIN,
-    y: box.y - GROUP_MARGIN - GROUP_TITLE_HEIGHT,
+    y: box.y - GROUP_MARGIN - 2,
     width: box.width + 2 * GROUP_MARGIN,
     height: box.height + 2 * GROUP_MARGIN + GROUP_TITLE_HEIGHT,
   };

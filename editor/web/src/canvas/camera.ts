@@ -6,22 +6,32 @@ import { boundsOf, type Point, type Rect, type Size } from "../graph/layout";
 import type { Scene } from "./scene";
 
 const MARGIN = 32;
+const MINIMAP_CORNER = { width: 196, height: 106 };
+const ROOM_FOR_LABELS = 80; // of ports and faults
 const READABLE_ZOOM = 0.5;
 const LARGE_ZOOM = 0.7;
 
+function fitted(box: Rect, view: Size): Viewport {
+  const [across, down] = [view.width - 2 * MARGIN, view.height - 2 * MARGIN];
+  const zoom = Math.min(across / box.width, down / box.height, 1);
+  // A small graph stands high and to the left, where it can grow and the inspector leaves it clear.
+  const x = Math.min((view.width - box.width * zoom) / 2, 3 * MARGIN) - box.x * zoom;
+  const y = Math.min((view.height - box.height * zoom) / 2, 2 * MARGIN) - box.y * zoom;
+  return { x: Math.round(x), y: Math.round(y), zoom };
+}
+
 /** All of it if that can still be read, and else the head of the first tree. */
 export function overview({ places, frames }: Scene, view: Size): Viewport {
-  const box = boundsOf([...places.values(), ...frames.values()]);
-  const fits = Math.min(
-    (view.width - 2 * MARGIN) / box.width,
-    (view.height - 2 * MARGIN) / box.height,
-    1,
-  );
-  if (fits < READABLE_ZOOM) return { x: view.width / 2, y: 2 * MARGIN, zoom: LARGE_ZOOM };
-  const x = (view.width - box.width * fits) / 2 - box.x * fits;
-  // A small graph stands high, since it grows downwards.
-  const y = Math.min((view.height - box.height * fits) / 2, 2 * MARGIN) - box.y * fits;
-  return { x: Math.round(x), y: Math.round(y), zoom: fits };
+  const rects = [...places.values(), ...frames.values()];
+  const box = boundsOf(rects);
+  const { x, y, zoom } = fitted(box, view);
+  if (zoom < READABLE_ZOOM) return { x: view.width / 2, y: 2 * MARGIN, zoom: LARGE_ZOOM };
+  const height = view.height - MINIMAP_CORNER.height;
+  const isCovered = (rect: Rect) =>
+    rect.x * zoom + x < MINIMAP_CORNER.width && (rect.y + rect.height) * zoom + y > height;
+  return rects.some(isCovered)
+    ? fitted(box, { width: view.width, height: height + MARGIN })
+    : { x, y, zoom };
 }
 
 /** The least movement that shows a card. */
@@ -33,8 +43,8 @@ export function including(rect: Rect, { x, y, zoom }: Viewport, view: Size): Vie
         ? Math.max(MARGIN - start, room - MARGIN - start - length)
         : 0;
   return {
-    x: x + nudge(rect.x * zoom + x, rect.width * zoom, view.width),
-    y: y + nudge(rect.y * zoom + y, rect.height * zoom, view.height),
+    x: x + nudge(rect.x * zoom + x, (rect.width + ROOM_FOR_LABELS) * zoom, view.width),
+    y: y + nudge(rect.y * zoom + y, (rect.height + ROOM_FOR_LABELS / 2) * zoom, view.height),
     zoom,
   };
 }

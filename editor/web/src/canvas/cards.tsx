@@ -1,4 +1,12 @@
-import { BaseEdge, type EdgeProps, getBezierPath, Handle, type NodeProps } from "@xyflow/react";
+import {
+  BaseEdge,
+  type Edge,
+  type EdgeProps,
+  Position,
+  getBezierPath,
+  Handle,
+  type NodeProps,
+} from "@xyflow/react";
 import { memo } from "react";
 import { BranchEdge } from "../graph/BranchEdge";
 import { Card } from "../graph/Card";
@@ -11,6 +19,7 @@ import {
   HANDLE_SIZE,
   type Pin,
   sideOf,
+  TITLE_MIDDLE,
   typeOf,
 } from "./drawing";
 import { useSession } from "./session";
@@ -52,7 +61,7 @@ function Faults({ faults }: Pick<CardData, "faults">) {
       <p>
         {faults
           .slice(0, 3)
-          .map((fault) => fault.message)
+          .map((fault) => fault.message.replaceAll("`", ""))
           .join("\n")}
       </p>
     </div>
@@ -73,10 +82,10 @@ const CardBody = memo(function CardBody({ id, data }: { id: string; data: CardDa
           {pins.map((pin) => pin.style === "port" && <span key={pin.id}>{pin.label}</span>)}
         </div>
       )}
+      {faults.length > 0 && <Faults faults={faults} />}
       {pins.map((pin) => (
         <PinView key={pin.id} card={id} pin={pin} />
       ))}
-      {faults.length > 0 && <Faults faults={faults} />}
     </Card>
   );
 });
@@ -94,8 +103,16 @@ function FrameView({ data }: NodeProps<FrameNode>) {
   );
 }
 
-function MentionEdge({ label, markerEnd, ...ends }: EdgeProps) {
-  const [path, x, y] = getBezierPath(ends);
+function MentionEdge({ label, markerEnd, data, ...ends }: EdgeProps<Edge<{ buffWidth: number }>>) {
+  const { sourceX, sourceY, targetX, targetY } = ends;
+  // To come round to the buff's left, it would have to pass behind the buff.
+  const comesFromAbove = targetX < sourceX + 20 && targetY > sourceY + 60;
+  const top = {
+    targetX: targetX + (HANDLE_SIZE + data!.buffWidth) / 2,
+    targetY: targetY - TITLE_MIDDLE - 1,
+    targetPosition: Position.Top,
+  };
+  const [path, x, y] = getBezierPath(comesFromAbove ? { ...ends, ...top, curvature: 0.12 } : ends);
   return (
     <>
       <BaseEdge path={path} markerEnd={markerEnd} interactionWidth={10} />

@@ -7,7 +7,7 @@ import type { Problem } from "../workspace/types";
 import { frameOf } from "./arrange";
 import { isBranch, orderAfter } from "./edits";
 import { branchOf, childrenOf, hasPortRow, isLoose, type Item, itemAt, shownPorts } from "./model";
-import type { Scene } from "./scene";
+import type { Mention, Scene } from "./scene";
 import type { State } from "./session";
 import { LANE_HEIGHT, type Tracks } from "./timeline";
 
@@ -16,7 +16,7 @@ export const MENTION_PREFIX = "mention:";
 export const HANDLE_SIZE = 12;
 const SPARE_HEIGHT = 20;
 const MAX_SPARE_PORTS = 8; // the inspector has them all
-const TITLE_MIDDLE = 14;
+export const TITLE_MIDDLE = 14;
 const BUFF_COLOUR = "#b794f6";
 
 export interface Pin {
@@ -167,20 +167,25 @@ export class Drawing {
       const filled = port.owner.ports.filter((each) => each.children.length);
       const index = filled.indexOf(port);
       // Outer ports turn first, so that edges never run along one another.
-      const drop = 10 + Math.min(14, 7 * Math.min(index, filled.length - 1 - index));
+      const drop = 8 + Math.min(10, 5 * Math.min(index, filled.length - 1 - index));
       edges.push({
         ...{ id, type: "branch", source: port.owner.id, sourceHandle: port.id, data: { drop } },
         ...{ target: item.id, targetHandle: INPUT, selected: selection.has(id) },
         ariaLabel: `${port.owner.face.title} runs ${item.face.title}`,
       });
     }
-    for (const [id, { from, reference, to }] of mentions) {
+    // Links come last, so that they lie on top.
+    const isLast = ([, { from }]: [string, Mention]) => Number(from.kind === "buff");
+    for (const [id, { from, reference, to }] of [...mentions].sort(
+      (a, b) => isLast(a) - isLast(b),
+    )) {
       const isLink = from.kind === "buff";
       const isLit = selection.has(from.id) || selection.has(to.id);
       edges.push({
         ...{ id, type: "mention", source: from.id, sourceHandle: MENTION_PREFIX + reference.field },
         ...{ target: to.id, targetHandle: INPUT, selected: selection.has(id) },
         className: isLink ? "canvas-link" : isLit ? "canvas-mention canvas-lit" : "canvas-mention",
+        data: { buffWidth: to.width },
         label: isLink ? "link" : undefined,
         markerEnd: { type: MarkerType.ArrowClosed, color: BUFF_COLOUR, width: 14, height: 14 },
         ariaLabel: `${from.face.title} ${isLink ? "links to" : "names"} ${to.face.title}`,

@@ -4,7 +4,7 @@ import { type Face, faceOf, type Fact } from "../graph/face";
 import { docLink } from "../pack/links";
 import { isObject, valueAt } from "../workspace/paths";
 import type { Form, Json, JsonObject, Kind } from "../workspace/types";
-import { entriesAt, isPort, itemOf } from "./ports";
+import { entriesAt, isPort, itemOf, type Slot } from "./ports";
 
 const MAX_FACTS = 7;
 const MAX_DOCUMENT_FACTS = 24;
@@ -40,6 +40,10 @@ function factsOf(form: Form | undefined, data: Json | undefined, omit: string[] 
     }
     if (item?.widget === "part" && Array.isArray(value))
       return [{ label, text: `${value.length}` }];
+    if (isObject(value) && field && item?.widget !== "part" && Object.keys(value).length) {
+      const lines = Object.entries(value).map(([name, each]) => inWords({ [name]: each }));
+      return [{ label, text: lines.join(lines.length > 4 ? ", " : "\n") }];
+    }
     return [{ label, text: value === true ? "yes" : value === false ? "no" : inWords(value) }];
   });
 }
@@ -80,28 +84,42 @@ export function buffFace(form: Form, id: string, data: Json): Face {
   return faceOf(id, "Buffs", atMost(MAX_FACTS, facts), { minWidth: 130, maxWidth: 200 });
 }
 
-export function documentFace(form: Form, id: string, data: JsonObject): Face {
+/** Without the trees within its parts, which have cards of their own. */
+function withoutTrees(data: JsonObject, slots: Slot[]): JsonObject {
+  const shown = { ...data };
+  for (const [part, name] of slots.map((slot) => slot.path).filter((path) => path.length === 2)) {
+    const rest = entriesAt(shown, [part!]).filter(([each]) => each !== name);
+    shown[part!] = rest.length ? Object.fromEntries(rest) : null;
+  }
+  return shown;
+}
+
+export function documentFace(form: Form, id: string, whole: JsonObject, slots: Slot[]): Face {
+  const data = withoutTrees(whole, slots);
   const text = textAt(data, ["describe", "text"]);
   const values = entriesAt(data, ["values"]).map(([label, value]) => ({
     label,
     text: Array.isArray(value)
-      ? value.map((each) => inWords(each, true)).join(" / ")
+      ? value.map((each) => inWords(each, true)).join("/")
       : inWords(value),
   }));
   const settings = [
     ...factsOf(undefined, data.describe, ["name", "text", "icon"]),
     ...factsOf(form, data, ["describe", "values", "events", "blackboard", "unit_blackboard"]),
   ];
-  const sections = [text ? [{ text }] : [], settings, values].filter((facts) => facts.length);
-  const facts = sections.flatMap((section, index) =>
-    index ? [{ text: "" }, ...section] : section,
-  );
+  const headed = (label: string, facts: Fact[]) =>
+    facts.length ? [{ label, text: "", isHeading: true }, ...facts] : [];
+  const facts = [
+    ...(text ? [{ text }] : []),
+    ...headed(form.name, settings),
+    ...headed("values", values),
+  ];
   return faceOf(
     textAt(data, ["describe", "name"]) || id,
     "Document",
     facts.length
       ? atMost(MAX_DOCUMENT_FACTS, facts)
       : [{ label: "Click to describe it.", text: "" }],
-    { minWidth: 200, maxWidth: 236, rowsPerFact: 6 },
+    { minWidth: 200, maxWidth: 260, rowsPerFact: 6 },
   );
 }

@@ -225,9 +225,10 @@ class Builder {
   private addDocument(): void {
     const { data, id, kind, inherited } = this.doc;
     const form = this.forms.documents[kind];
-    const item = this.add("document", [], data, documentFace(form, id, data), { form });
+    const slots = slotsOf(this.forms, form, data, []);
+    const item = this.add("document", [], data, documentFace(form, id, data, slots), { form });
     const spare: Slot[] = [];
-    for (const slot of slotsOf(this.forms, form, data, [])) {
+    for (const slot of slots) {
       if (valueAt(data, slot.path) == null && (slot.holder || inherited)) {
         spare.push(slot);
         continue;

@@ -5,8 +5,8 @@ export type BranchEdgeType = Edge<{ drop?: number }, "branch">;
 
 export function BranchEdge(props: EdgeProps<BranchEdgeType>) {
   const { sourceX, sourceY, targetX, targetY, label, data } = props;
-  const drop = data?.drop ?? 16;
-  const isBelow = targetY > sourceY + drop + 6;
+  const drop = data?.drop ?? 12;
+  const isBelow = targetY > sourceY + 12;
   const [path] = getSmoothStepPath({
     sourceX,
     sourceY,
@@ -15,7 +15,7 @@ export function BranchEdge(props: EdgeProps<BranchEdgeType>) {
     sourcePosition: Position.Bottom,
     targetPosition: Position.Top,
     offset: isBelow ? 0 : 12,
-    centerY: isBelow ? sourceY + drop : undefined,
+    centerY: isBelow ? Math.min(sourceY + drop, targetY - 5) : undefined,
   });
   return (
     <>

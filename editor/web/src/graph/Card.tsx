@@ -25,8 +25,8 @@ export function Card({ face, className = "", order, onLink, children }: Props) {
       </div>
       {face.rows.length > 0 && (
         <div className="graph-rows">
-          {face.rows.map(({ label, text, link }, index) => (
-            <div key={index}>
+          {face.rows.map(({ label, text, link, isHeading }, index) => (
+            <div key={index} className={isHeading ? "graph-heading" : undefined}>
               {label && <i>{label}</i>}
               {link && onLink ? (
                 <button

@@ -34,6 +34,8 @@ export interface TreeViewProps {
   outline: Outline;
   /** By node id. A node that is left out is idle. */
   statuses?: Readonly<Record<string, Status>>;
+  /** The ids of nodes whose status is an old one. */
+  faded?: ReadonlySet<string>;
   breakpoints?: ReadonlySet<string>;
   /** The id of a node to ring, and to bring into view. */
   highlight?: string;
@@ -47,7 +49,7 @@ type OutlineNode = Node<{ face: Face; order?: number }, "outline">;
 const View = createContext<Omit<TreeViewProps, "outline">>({});
 
 function OutlineCard({ id, data }: NodeProps<OutlineNode>) {
-  const { statuses, breakpoints, highlight, onToggleBreakpoint } = use(View);
+  const { statuses, faded, breakpoints, highlight, onToggleBreakpoint } = use(View);
   const status = statuses?.[id] ?? "idle";
   const hasBreakpoint = breakpoints?.has(id) ?? false;
   const className = `${statuses ? `graph-${status}` : ""} ${id === highlight ? "graph-lit" : ""}`;
@@ -55,7 +57,12 @@ function OutlineCard({ id, data }: NodeProps<OutlineNode>) {
     <Card face={data.face} order={data.order} className={className}>
       <Handle type="target" position={Position.Top} isConnectable={false} />
       <Handle type="source" position={Position.Bottom} isConnectable={false} />
-      <span className="graph-status" data-status={status} hidden={status === "idle"}>
+      <span
+        className="graph-status"
+        data-status={status}
+        data-faded={faded?.has(id)}
+        hidden={status === "idle"}
+      >
         {status}
       </span>
       {(onToggleBreakpoint || hasBreakpoint) && (
@@ -76,7 +83,7 @@ function OutlineCard({ id, data }: NodeProps<OutlineNode>) {
 
 const NODE_TYPES = { outline: OutlineCard };
 const EDGE_TYPES = { branch: BranchEdge };
-const FIT = { maxZoom: 1.1, padding: 0.08 };
+const FIT = { maxZoom: 1.1, padding: 22 };
 
 function draw(root: Outline) {
   const nodes: OutlineNode[] = [];

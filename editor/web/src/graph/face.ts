@@ -5,6 +5,8 @@ export interface Fact {
   text: string;
   /** The caller's name for where a click on the text leads. */
   link?: string;
+  /** Its label heads the facts that follow. */
+  isHeading?: boolean;
 }
 
 export interface Face {
@@ -30,6 +32,9 @@ const ROW_HEIGHT = 16;
 const PADDING = 18;
 const ICON_WIDTH = 19;
 const LABEL_GAP = 5;
+/** Where to break a word that is too long for a row, from the best to the worst. */
+const BREAKS = [/(?<=[(./])/, /(?<=_)/, /(?:)/u];
+const LONG_FACT_WIDTH = 400;
 const MAX_REMEMBERED = 20_000;
 
 const ruler =
@@ -61,17 +66,19 @@ function wrap(fact: Fact, room: number, maxRows: number): Fact[] {
     else if (isEmpty || rowWidth({ ...row, text: row.text + piece }) <= room) row.text += piece;
     else rows.push({ text: piece, link: fact.link });
   };
-  for (const word of fact.text.match(/\n|[^\s(]*\( *|[^\s(]+ */g) ?? []) {
-    if (rows.length > maxRows) break;
-    if (textWidth(word.trimEnd()) <= room) add(word);
-    else [...word].slice(0, 60 * maxRows).forEach(add);
-  }
+  const addWord = (word: string, breaks: RegExp[]) => {
+    if (rows.length > maxRows) return;
+    if (!breaks.length || textWidth(word.trimEnd()) <= room) return add(word);
+    for (const piece of word.split(breaks[0]!)) addWord(piece, breaks.slice(1));
+  };
+  for (const word of fact.text.match(/\n|\S+ */g) ?? []) addWord(word, BREAKS);
   if (rows.length > maxRows) rows[maxRows - 1]!.text += "…";
   return rows.slice(0, maxRows);
 }
 
 export function faceOf(title: string, category: string, facts: Fact[], limits: Limits = {}): Face {
-  const { minWidth = 84, maxWidth = 176, rowsPerFact = 5 } = limits;
+  const isWordy = facts.some((fact) => rowWidth(fact) > LONG_FACT_WIDTH);
+  const { minWidth = 72, maxWidth = isWordy ? 216 : 176, rowsPerFact = 7 } = limits;
   const titleWidth = Math.min(textWidth(title, TITLE_FONT) + ICON_WIDTH, 240);
   const room = Math.max(maxWidth - PADDING, minWidth - PADDING, titleWidth);
   const rows = facts.flatMap((fact) => wrap(fact, room, rowsPerFact));

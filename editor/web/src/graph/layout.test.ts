@@ -42,7 +42,7 @@ test("a long fact wraps and loses nothing, and an endless one is cut short", () 
   expect(face.rows.length).toBeGreaterThan(2);
   expect(face.rows.map((row) => row.text).join("")).toBe(text);
   const endless = faceOf("log", "Flow", [{ text: "x".repeat(5000) }]);
-  expect(endless.rows).toHaveLength(5);
-  expect(endless.rows[4]!.text).toMatch(/…$/);
-  expect(endless.width).toBeLessThan(180);
+  expect(endless.rows).toHaveLength(7);
+  expect(endless.rows[6]!.text).toMatch(/…$/);
+  expect(endless.width).toBeLessThan(220);
 });

@@ -18,13 +18,13 @@ export type Rect = Point & Size;
 export interface Branch extends Size {
   id: string;
   children: Branch[];
-  /** Room to keep free around the whole branch. */
+  /** Room to keep free around the whole branch, and twice as much below it. */
   margin?: number;
 }
 
 export const SIBLING_GAP = 14;
-export const LEVEL_GAP = 40;
-const BAND = 8;
+export const LEVEL_GAP = 34;
+const BAND = 6;
 
 /** A branch's reach to either side of its top card's centre, for each band of height. */
 interface Shape {
@@ -65,7 +65,7 @@ function shapeOf(branch: Branch): Shape {
   for (const child of children) child.x -= middle;
   if (branch.margin) {
     const [left, right] = [Math.min(...shape.left), Math.max(...shape.right)];
-    const bands = shape.left.length + Math.ceil(branch.margin / BAND);
+    const bands = shape.left.length + Math.ceil((2 * branch.margin) / BAND);
     for (let band = 0; band < bands; band++) {
       cover(shape, band, left - branch.margin, right + branch.margin);
     }
