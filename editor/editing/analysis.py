@@ -17,13 +17,15 @@ from content.plugins import load_schemes
 from content.problems import Broken, ContentError, Mark, Problem, Problems, fold
 from content.reading.data import Map
 from content.schemes.documents import ALL_ROLES, RootTree
-from content.schemes.nodes import NODES
+from content.schemes.nodes import EffectField
+from content.schemes.scheme import Field
 from content.sheets.binding import bind_sheets
 from content.sheets.grid import is_in_sheet, place_of
 from content.sheets.repository import values_of
 from content.sources import DEFAULT_PACK, Layer
 from content.trace import Trace
 from editor.editing.drafts import Drafts, Path, Refusal
+from editor.editing.places import value_at
 from editor.editing.sheet_rows import renamed_sheets
 from editor.editing.shelf import Shelf, Stored
 from editor.editing.spelling import as_read
@@ -31,6 +33,7 @@ from editor.editing.spelling import as_read
 Json = dict[str, Any]
 
 _FIRST_SERIAL = 1 << 30  # no real column is as far out
+_LOOSE: dict[str, Field[Any]] = {"loose": RootTree("", *ALL_ROLES), "loose_effects": EffectField()}
 
 
 class Spot(NamedTuple):
@@ -136,10 +139,13 @@ class Analysis:
     def _trace_loose_nodes(self, catalog: Catalog) -> None:
         """Those that the canvas keeps under `editor` have no faults, but follow a rename."""
         for document in catalog.documents.values():
-            for node in _nodes_in(document.data.field("editor")):
-                catalog.problems = Problems()
-                with suppress(ContentError, Broken):
-                    RootTree("", *ALL_ROLES).export(node, document.site.at("editor", node.mark))
+            for name, field in _LOOSE.items():
+                loose = value_at(document.data, ("editor", name))
+                for each in loose if isinstance(loose, list) else []:
+                    if isinstance(each, Map):
+                        catalog.problems = Problems()
+                        with suppress(ContentError, Broken):
+                            field.export(each, document.site.at("editor", each.mark))
 
     def compiled(self) -> Catalog:
         if self.catalog is None:
@@ -185,11 +191,3 @@ class Analysis:
                 for value in bound
             ],
         }
-
-
-def _nodes_in(data: object) -> Iterator[Map]:
-    if isinstance(data, Map) and fold(str(data.field("type"))) in NODES:
-        yield data
-    elif isinstance(data, dict | list):
-        for part in data.values() if isinstance(data, dict) else data:
-            yield from _nodes_in(part)

@@ -209,7 +209,8 @@ def duplicate(analysis: Analysis, address: str, id: str) -> Json:
         ):
             old = symbol.name
             name = f"{id}_{old.removeprefix(f'{stored.id}_')}"[: MAX_KEY_CHARACTERS - 10]
-            while Symbol(symbol.kind, name) in symbols.declarations or name in names.values():
+            taken = {new for other, new in names.items() if other.kind == symbol.kind}
+            while Symbol(symbol.kind, name) in symbols.declarations or name in taken:
                 name += "_"
             names[symbol] = name
     sites = {

@@ -138,7 +138,7 @@ class Shelf:
         self.sheets: list[Path] = []  # and tables
         self.version = ""
         self._below: dict[str | None, Below] = {}
-        self._others: list[Path] = []  # what it extends, and their sheets
+        self._others: list[Path] = []  # its sheets, and the packs that it extends
         self._stamps: tuple[Stamps, Stamps] = ({}, {})
 
     def documents(self) -> list[Stored]:

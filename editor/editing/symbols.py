@@ -178,7 +178,7 @@ def used_by(analysis: Analysis, address: str, path: Path) -> list[dict[str, obje
 
     if is_whole:
         for other, declared in symbols.declarations.items():
-            if all(map(is_within, declared)):
+            if other.home is None and all(map(is_within, declared)):
                 sites |= symbols.uses[other]
     spots = {site.spot for site in sites if not (is_whole and is_within(site.spot))}
     order = {spot: number for number, spot in enumerate(analysis.spots.values())}

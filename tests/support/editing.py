@@ -8,9 +8,13 @@ import textwrap
 from pathlib import Path
 
 from content.sources import locate
+from editor.editing import drafts as asked
+from editor.editing.desk import Desk
+from editor.editing.shelf import find_pack
 from support.serving import TICKWOOD, clean_environment
 
-MANIFEST = "kind: pack\nid: mine\nformat: 1\nextends: arena\n"
+BARE_MANIFEST = "kind: pack\nid: mine\nformat: 1\n"
+MANIFEST = f"{BARE_MANIFEST}extends: arena\n"
 
 
 def copy_of_arena(folder):
@@ -27,10 +31,84 @@ def pack_of(folder, files=None):
     return pack
 
 
+def bare_pack_of(folder, files):
+    """One that extends nothing, and so is checked in a moment."""
+    return pack_of(folder, {"pack.yaml": BARE_MANIFEST, **files})
+
+
 def bytes_in(pack):
     """Every file's content, by its name within the pack."""
     files = (path for path in Path(pack).rglob("*") if path.is_file())
     return {path.relative_to(pack).as_posix(): path.read_bytes() for path in files}
+
+
+def through_javascript(data):
+    """All numbers become doubles, and keys that look like indexes come first."""
+    if isinstance(data, dict):
+        order = sorted(data, key=lambda key: int(key) if key.isdecimal() else float("inf"))
+        return {key: through_javascript(data[key]) for key in order}
+    if isinstance(data, list | tuple):
+        return [through_javascript(item) for item in data]
+    if isinstance(data, bool) or not isinstance(data, int | float):
+        return data
+    return int(float(data)) if float(data).is_integer() else float(data)
+
+
+class Tab:
+    """What a page does with a pack, with no server and no browser in between."""
+
+    def __init__(self, pack):
+        self.pack = Path(pack)
+        self.desk = Desk(find_pack(str(pack)))
+        self.reload()
+
+    def reload(self):
+        self.disk = self.desk.run("read")
+        self.drafts, self.rows = {}, []
+
+    def stored(self, id, kind=None):
+        listed = self.disk["documents"] + self.disk["inherited"]
+        return next(each for each in listed if each["id"] == id and kind in (None, each["kind"]))
+
+    def address(self, id, kind=None):
+        return f"+{id}" if f"+{id}" in self.drafts else self.stored(id, kind)["address"]
+
+    def edit(self, id, kind=None):
+        """The draft, to be changed in place."""
+        address = self.address(id, kind)
+        if address not in self.drafts:
+            self.drafts[address] = {"data": through_javascript(self.stored(id, kind)["data"])}
+        return self.drafts[address]["data"]
+
+    def add(self, data, file):
+        self.drafts[f"+{data['id']}"] = {"data": data, "file": file}
+
+    def delete(self, id):
+        self.drafts[self.address(id)] = {"data": None}
+
+    def ask(self, job, model=asked.Question, **question):
+        documents = [{"address": address, **draft} for address, draft in self.drafts.items()]
+        drafts = {"version": self.disk["version"], "documents": documents, "rows": self.rows}
+        body = json.dumps({"drafts": drafts, **question})
+        return self.desk.run(job, model.model_validate_json(body))
+
+    def problems(self):
+        return self.ask("check")["problems"]
+
+    def rename(self, id, path, name, kind=None):
+        address = self.address(id, kind)
+        answer = self.ask("rename", asked.ForRename, address=address, path=path, name=name)
+        for address, data in answer["documents"].items():
+            self.drafts.setdefault(address, {})["data"] = through_javascript(data)
+        self.rows += answer["rows"]
+
+    def save(self):
+        files = self.ask("save")["files"]
+        self.reload()
+        return files
+
+    def text(self, file):
+        return (self.pack / file).read_bytes().decode()
 
 
 class EditorProcess:

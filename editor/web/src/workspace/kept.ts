@@ -3,7 +3,7 @@
 import { baseOf, type Book, dirtyKeys, freeKey, keysOf, nameOf, own, put, settled } from "./book";
 import type { RowRename } from "./book";
 import { equal, merge } from "./merge";
-import type { DocKey, JsonObject } from "./types";
+import type { Doc, DocKey, JsonObject } from "./types";
 
 interface Entry {
   file: string;
@@ -54,6 +54,9 @@ export function adopted(book: Book, from: Kept, to: Kept): Book {
   for (const name of keysOf(from.entries, to.entries).sort((a, b) => turn(a) - turn(b))) {
     const [before, after] = [from.entries[name], to.entries[name]];
     if (equal(before, after)) continue;
+    // It was saved, and the page or the server went before that could be noted.
+    const isSaved = (doc: Doc) => after?.data && equal(own(doc), after.data);
+    if (!before && Object.values(book.saved).some(isSaved)) continue;
     let key = keys.get(name);
     if (key === undefined) {
       if (!after?.data) continue;
