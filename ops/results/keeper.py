@@ -90,6 +90,7 @@ class Results:
 
     @property
     def are_delivered(self) -> bool:
+        """Whether every ended match's result is stored and, with `--result-url`, acknowledged."""
         is_stored = not (self._under_way() or self._storing or self._unstored)
         return is_stored and (self._courier is None or self._courier.is_idle)
 

@@ -108,7 +108,7 @@ class Case:
 
 
 async def _stop_at(stack, source, target, step, when, is_lost):
-    match = await source.match("brawl", tick_rate=10)
+    match = await source.match("duel", tick_rate=10)
     client = await stack.enter_async_context(player(await source.seat(match)))
     via = await stack.enter_async_context(proxy_to(target.url))
     hold = via.hold(step, when)
@@ -125,8 +125,8 @@ async def _stop_at(stack, source, target, step, when, is_lost):
 @pytest.mark.parametrize("killed", ["source", "target", "source and target"])
 async def test_killed_at_each_step_a_match_survives_and_never_runs_twice(killed, tmp_path):
     with (
-        Phoenix(tmp_path / "a", "--pack", str(SKIRMISH), **PATIENT) as a,
-        Phoenix(tmp_path / "b", **PATIENT) as b,
+        Phoenix(tmp_path / "a", **PATIENT) as a,
+        Phoenix(tmp_path / "b", "--pack", str(SKIRMISH), **PATIENT) as b,
     ):
         await asyncio.gather(asyncio.to_thread(a.start), asyncio.to_thread(b.start))
         victims = [each for name, each in (("source", a), ("target", b)) if name in killed]
