@@ -72,7 +72,9 @@ class TreeIndex:
         if isinstance(body := self._pack.definitions.get(f"{above}#body"), ColliderDefinition):
             label = body.name if label == "tree" else f"{body.name} {label}"
         elif len(path) > 1 and label == "tree":
-            label = "effect's tree" if path[0] == "effects" and len(path) == 3 else "fork"
+            is_effect = path[0] == "effects" and len(path) == 3
+            line = tree.origin.rpartition("/")[2]
+            label = f"effect {int(path[1]) + 1}" if is_effect else f"fork, {line}"
         elif path[0] == "steps" and len(path) == 3:
             label = f"step {int(path[1]) + 1} {label}"
         group = str(describe.get("name") or id)

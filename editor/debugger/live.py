@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import structlog
 
 from editor.debugger.bodies import Control, Explain, Watch
 from editor.debugger.hits import find_hit
@@ -26,12 +30,38 @@ class _Viewer:
     lease: asyncio.TimerHandle
 
 
+def _guarded(hook: Callable[..., None]) -> Any:
+    def call(trace: _GuardedTrace, *arguments: object) -> None:
+        try:
+            if not trace.has_failed:
+                hook(trace, *arguments)
+        except Exception:
+            trace.has_failed = True
+            trace.detach()
+            structlog.get_logger().exception("tracing failed")
+
+    return call
+
+
+class _GuardedTrace(Trace):
+    """An exception would end the match, and a fault in looking at one must not."""
+
+    has_failed = False
+
+    on_node = _guarded(Trace.on_node)
+    on_term = _guarded(Trace.on_term)
+    on_strike = _guarded(Trace.on_strike)
+    on_landing = _guarded(Trace.on_landing)
+    on_blow = _guarded(Trace.on_blow)
+    on_tick = _guarded(Trace.on_tick)
+
+
 class _Followed:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.viewers: dict[str, _Viewer] = {}
         self.index = TreeIndex(room.match.pack)
-        self.trace = Trace(room.match, room.publisher.writer.names)
+        self.trace = _GuardedTrace(room.match, room.publisher.writer.names)
         self.trace.on_break = self.hold
 
     def hold(self) -> None:
@@ -63,7 +93,8 @@ class LiveMatches:
     def _renew(self, id: str, looking: Watch | Control) -> _Followed:
         room = running_room(self._lobby, id)
         followed = self._followed.get(id)
-        if followed is not None and followed.room is not room:  # it has been away, and is back
+        # A match that was moved away and back has another room.
+        if followed is not None and (followed.room is not room or followed.trace.has_failed):
             self._drop(id)
             followed = None
         if followed is not None and looking.viewer in followed.viewers:

@@ -48,28 +48,24 @@ def owner_of(scope: Scope) -> int:
     return LEVEL if unit is None else unit.id
 
 
-def keys_of(scope: Scope, layout: Layout) -> list[tuple[str, str]]:
-    """Its blackboard, with the events in hand. Nodes' private slots are left out."""
-    rows = []
+def keys_of(scope: Scope, layout: Layout) -> list[tuple[str, ...]]:
+    """Each key's name and value, and for a subtree's own key the ref of that subtree's node.
+
+    The events in hand count as keys, and nodes' private slots don't.
+    """
+    rows: list[tuple[str, ...]] = []
     for slot, value in zip(layout.names, scope.slots, strict=True):
-        place, _, name = slot.removeprefix("^").rpartition("#")
+        place, _, name = slot.lstrip("^").rpartition("#")
         if isinstance(value, Signal):
             fields = zip(value.definition.fields, value.values, strict=False)
             rows += [(f"event.{field}", shown(each)) for field, each in fields]
         elif "#" not in slot:
-            rows.append((name.lstrip("^"), shown(value)))
-        elif (tree := _subtree_at(scope, place.lstrip("^"))) is not None:
-            rows.append((f"{name} ({tree})", shown(value)))
+            rows.append((name, shown(value)))
+        elif isinstance(scope.match.pack.definitions.get(place), Subtree):
+            rows.append((name, shown(value)) if slot[0] == "^" else (name, shown(value), place))
         elif name == "item" and value is not None:
             rows.append(("item of for_each", shown(value)))
     return rows
-
-
-def _subtree_at(scope: Scope, ref: str) -> str | None:
-    node = scope.match.pack.definitions.get(ref)
-    if not isinstance(node, Subtree):
-        return None
-    return node.child.ref.removeprefix(f"{ref}>tree:").removesuffix("/tree")
 
 
 def title_of(definition: Definition, describe: dict[str, object]) -> str:

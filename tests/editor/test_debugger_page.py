@@ -84,7 +84,7 @@ async def test_a_replay_is_scrubbed_back_to_a_hit_which_is_explained(page, shoot
     await page.get_by_role("slider", name="Tick").fill(str(CAST_TICK - 1))
     await expect_statuses(page, wait="idle", damage="idle")
 
-    await card(page, Q_DAMAGE).click()
+    await card(page, Q_DAMAGE).press("Enter")
     await button(page, "Break for any").click()
     await button(page, "Play").click()
     await expect(page.get_by_role("status")).to_contain_text("Stopped at")

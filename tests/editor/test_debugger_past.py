@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import random
 
 import msgpack
@@ -13,6 +14,7 @@ from editor.debugger.scenarios import ScenarioSession, SuiteSession
 from editor.debugger.timeline import Checkpoints
 from net.mirror.view import View
 from net.rooms.errors import RefusedError
+from ops.cli.bench_debugger import debugger
 from ops.recording.records import RecordingError, compress, decompress
 from ops.recording.replay import Replay
 from sim import RULES_VERSION, Match
@@ -195,6 +197,27 @@ def test_a_scenario_that_draws_random_numbers_is_the_same_from_a_checkpoint():
     assert [failure["tick"] for failure in scan(session, 0)["failures"]] == [30]
 
 
+def test_a_subtrees_nodes_and_keys_are_shown_where_it_is_used():
+    text = """
+        kind: tree
+        id: nap
+        blackboard: {long_ms: 100}
+        tree: {type: wait, ms: long_ms}
+        ---
+        kind: scenario
+        id: naps
+        until_ms: 1000
+        tree: {type: sequence, children: {type: subtree, tree: nap, with: {long_ms: 700}}}
+    """
+    session = ScenarioSession(loaded_from(text), "naps")
+    (running,) = instances(view(session, 5, unit=0), "scenario:naps/tree#tree")
+    (subtree,) = session.outline(Outline(ref="scenario:naps/tree#tree"))["children"]
+    (wait,) = subtree["children"]
+    assert running["keys"] == [("long_ms", "700", subtree["id"])]
+    assert running["nodes"][wait["index"]] == ("running", 5)
+    assert (wait["type"], wait["place"]) == ("wait", ["tree", "nap", "tree"])
+
+
 def test_the_suite_tells_which_scenarios_fail():
     suite = SuiteSession(loaded_from(SCENARIOS))
     while not (verdicts := suite.verdicts(Verdicts()))["is_done"]:
@@ -202,3 +225,9 @@ def test_the_suite_tells_which_scenarios_fail():
     assert [len(row["failures"]) for row in verdicts["scenarios"]] == [1, 0]
     with pytest.raises(RefusedError, match="did you mean 'a_right_sum'"):
         ScenarioSession(loaded_from(SCENARIOS), "a_rigt_sum")
+
+
+def test_the_benchmark_runs(capsys):
+    debugger(ticks=10, as_json=True)
+    figures = json.loads(capsys.readouterr().out)
+    assert figures["traced_tick_ms"] > 0 < figures["step_back_ms"]

@@ -113,6 +113,18 @@ async def test_a_pause_by_the_api_outlasts_the_debugger(duel, is_first):
     assert room.saved_state()["pace"]["is_paused"]
 
 
+async def test_a_fault_in_the_tracer_spares_the_match(duel):
+    bench, room, (ann, _) = duel
+    live = LiveMatches(bench.lobby)
+    await live.view(room.id, Watch(viewer="a"))
+    room.match.tracer.hits = None
+    ann.say("cast", seq=0, slot="q")
+    bench.run(1)
+    assert (room.result, room.match.tracer) == (None, None)
+    assert (await live.view(room.id, Watch(viewer="a", unit=2)))["unit"]["health"][0] < 600
+    live.close()
+
+
 async def test_viewers_are_limited(duel):
     bench, room, _ = duel
     live = LiveMatches(bench.lobby)

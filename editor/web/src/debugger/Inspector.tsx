@@ -80,9 +80,15 @@ function Holdings({ unit, tick }: { unit: Unit; tick: number }) {
 }
 
 export function Inspector({ shown }: { shown: ShownTree }) {
-  const { unit, owner, tick, level_keys, stop, only_frames } = useDebug((state) => state.moment!);
-  if (only_frames) return <p className="debug-section muted">Nothing can be inspected here.</p>;
-  const { instance, ref } = shown;
+  const { unit, owner, tick, level_keys, stop } = useDebug((state) => state.moment!);
+  const { instance, ref, nodes, node, around, isFolded } = shown;
+  const inView = [nodes[0], ...around, node].map((each) => each?.id);
+  const keysInView = (rows: Row[]) =>
+    rows.flatMap(([name, value, subtree]): Row[] => {
+      if (subtree && isFolded && !inView.includes(subtree)) return [];
+      const document = nodes.find((each) => each.id === subtree)?.children[0]?.place?.[1];
+      return [[document && !isFolded ? `${name} (${document})` : name, value]];
+    });
   return (
     <>
       {unit && <Vitals unit={unit} />}
@@ -94,12 +100,12 @@ export function Inspector({ shown }: { shown: ShownTree }) {
       )}
       {stop && stop.tree === ref && stop.keys.length > 0 && (
         <Section title="At the breakpoint">
-          <Rows rows={stop.keys} />
+          <Rows rows={keysInView(stop.keys)} none="No keys" />
         </Section>
       )}
       {instance && (
         <Section title="Tree blackboard">
-          <Rows rows={[...instance.keys, ...instance.roles]} none="No keys" />
+          <Rows rows={[...keysInView(instance.keys), ...instance.roles]} none="No keys" />
         </Section>
       )}
       {unit && unit.keys.length > 0 && (

@@ -44,8 +44,8 @@ export function Units() {
             onClick={() => debugging.look(unit.id)}
           >
             <i className="debug-dot" style={{ background: teamColour(unit.team) }} />
-            <span>{name}</span>
-            <small>{alias || `#${unit.id}`}</small>
+            <span title={name}>{alias || name}</span>
+            <small>#{unit.id}</small>
           </button>
         ))}
         {units.length > MAX_LISTED && <p className="muted">Search to see the others.</p>}

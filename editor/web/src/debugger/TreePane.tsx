@@ -1,12 +1,12 @@
 /** One tree, lit as it stands on the tick, with the node that is chosen. */
 
-import { ExternalLink } from "lucide-react";
-import { use, useMemo } from "react";
+import { CornerLeftUp, ExternalLink, Maximize2, Minimize2 } from "lucide-react";
+import { type KeyboardEvent, use, useMemo } from "react";
 import { TreeView } from "../graph/TreeView";
 import { docLink } from "../pack/links";
 import { CanEdit } from "../shell/about";
 import { useDebug, useDebugging } from "./debugging";
-import { statusesOf } from "./reading";
+import { isFolding, statusesOf } from "./reading";
 import type { ShownTree } from "./shown";
 import { LEVEL, type TreeNode } from "./types";
 
@@ -54,6 +54,9 @@ function NodeBar({ shown, node }: { shown: ShownTree; node: TreeNode }) {
       {status && <span>{status === "running" ? status : `${status} on tick ${tick}`}</span>}
       <Origin node={node} />
       <span className="debug-fill" />
+      {shown.isFolded && isFolding(node) && (
+        <button onClick={() => debugging.showNode(node.children[0]!.id)}>Go inside</button>
+      )}
       {node.trees.map(({ ref, label }) => (
         <button key={ref} onClick={() => debugging.showTree(ref)}>
           Show its {label}
@@ -72,13 +75,19 @@ function NodeBar({ shown, node }: { shown: ShownTree; node: TreeNode }) {
 function Heading({ shown }: { shown: ShownTree }) {
   const debugging = useDebugging();
   const now = useDebug((state) => state.moment!.tick);
-  const { ref = "", tree, instance, number } = shown;
+  const isLarge = useDebug((state) => state.isTreeLarge);
+  const { ref = "", tree, instance, number, around } = shown;
   const ending = instance?.tick === now ? "on this tick" : `on tick ${instance?.tick}`;
   const state =
     instance && (instance.state === "running" ? "running" : `${instance.state} ${ending}`);
   return (
     <div className="debug-bar">
       <h1>{tree ? `${tree.group}: ${tree.label}` : ref.replace(/#tree$/, "")}</h1>
+      {around.map(({ id, children }) => (
+        <button key={id} title="Leave this subtree" onClick={() => debugging.showNode(id)}>
+          <CornerLeftUp size={13} aria-hidden /> {children[0]!.place?.[1]}
+        </button>
+      ))}
       {ref.endsWith("#tree") && (
         <span className={`debug-chip debug-${instance?.state ?? "idle"}`}>
           {state ?? "not running"}
@@ -100,6 +109,15 @@ function Heading({ shown }: { shown: ShownTree }) {
       )}
       <span className="debug-fill" />
       <span className="muted debug-hint">Faded results are from earlier ticks</span>
+      <button
+        className="quiet"
+        aria-label="Enlarge the tree"
+        title="Enlarge the tree"
+        aria-pressed={isLarge}
+        onClick={debugging.toggleTreeSize}
+      >
+        {isLarge ? <Minimize2 size={14} /> : <Maximize2 size={14} />}
+      </button>
     </div>
   );
 }
@@ -108,6 +126,7 @@ export function TreePane({ shown }: { shown: ShownTree }) {
   const debugging = useDebugging();
   const { tick, only_frames } = useDebug((state) => state.moment!);
   const unit = useDebug((state) => state.unit ?? LEVEL);
+  const isLarge = useDebug((state) => state.isTreeLarge);
   const breakpoints = useDebug((state) => state.breakpoints);
   const broken = useMemo(() => new Set(breakpoints.map((each) => each.ref)), [breakpoints]);
   const breakOn = useBreaking(shown);
@@ -119,6 +138,15 @@ export function TreePane({ shown }: { shown: ShownTree }) {
       nodes.find((each) => each.id === id)!,
       broken.has(id) ? undefined : unit,
     );
+  const pick = (id: string, isDouble: boolean) => {
+    const { type, children, trees } = nodes.find((each) => each.id === id)!;
+    if (isDouble && trees[0]) debugging.showTree(trees[0].ref);
+    else debugging.showNode(isDouble && type === "subtree" ? children[0]!.id : id);
+  };
+  const press = ({ key, target }: KeyboardEvent) => {
+    const id = (target as HTMLElement).dataset.id;
+    if (key === "Enter" && id) pick(id, false);
+  };
 
   if (only_frames || !ref) {
     return (
@@ -137,15 +165,16 @@ export function TreePane({ shown }: { shown: ShownTree }) {
   return (
     <section className="debug-tree" aria-label="Tree">
       <Heading shown={shown} />
-      <div className={outline ? "debug-canvas" : "debug-canvas debug-empty"}>
+      <div className={outline ? "debug-canvas" : "debug-canvas debug-empty"} onKeyDown={press}>
         {outline ? (
           <TreeView
+            key={String(isLarge)} // so that it is fitted again
             outline={outline}
             statuses={isTree ? statuses : undefined}
             faded={earlier}
             breakpoints={broken}
             highlight={node?.id}
-            onNodeClick={debugging.showNode}
+            onNodeClick={(id, event) => pick(id, event.detail > 1)}
             onToggleBreakpoint={isTree ? toggle : undefined}
           />
         ) : (
@@ -156,7 +185,7 @@ export function TreePane({ shown }: { shown: ShownTree }) {
         <NodeBar shown={shown} node={node} />
       ) : (
         <div className="debug-bar debug-node muted">
-          Click a node to see where it is written, or to break on it.
+          Click a node to see where it is written, or to break on it. Double-click to go inside.
         </div>
       )}
     </section>

@@ -45,10 +45,13 @@ function Failures({ past, failures }: { past: Past; failures: Failure[] }) {
 function Panes() {
   const debugging = useDebugging();
   const hit = useDebug((state) => state.hit);
+  const isFramesOnly = useDebug((state) => !!state.moment!.only_frames);
+  const isTreeLarge = useDebug((state) => state.isTreeLarge && !!state.tree);
+  const layout = isFramesOnly ? "debug-frames-only" : isTreeLarge ? "debug-large-tree" : "";
   const shown = useShownTree();
   return (
     <>
-      <div className="debug-panes">
+      <div className={`debug-panes ${layout}`}>
         <nav className="debug-picker" aria-label="Units and trees">
           <Units />
           <Trees />

@@ -24,6 +24,7 @@ export interface State {
   breakpoints: Breakpoint[];
   hit?: Hit;
   error?: string;
+  isTreeLarge: boolean;
   isRunning: boolean;
   /** A live match has ended, or has left this server. */
   isOver: boolean;
@@ -53,6 +54,7 @@ function firstUnit({ view }: Scene): number {
 export abstract class Debugging {
   readonly store = createStore<State>(() => ({
     breakpoints: [],
+    isTreeLarge: false,
     isRunning: false,
     isOver: false,
     target: 0,
@@ -110,6 +112,7 @@ export abstract class Debugging {
   showTree = (tree: string, node?: string) => this.set({ tree, node, instance: undefined });
   showNode = (node?: string) => this.set({ node });
   showInstance = (instance: number) => this.set({ instance });
+  toggleTreeSize = () => this.set({ isTreeLarge: !this.state.isTreeLarge });
   dismissError = () => this.set({ error: undefined });
 
   /** A node has one breakpoint at most. Undefined clears it. */

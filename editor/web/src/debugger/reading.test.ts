@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { neighbour, operationOf, statusesOf, timeOf } from "./reading";
+import {
+  neighbour,
+  operationOf,
+  statusesOf,
+  subtreesAround,
+  timeOf,
+  withSubtreesFolded,
+} from "./reading";
 import type { Instance, TreeNode } from "./types";
 
 test("a time never shows sixty seconds", () => {
@@ -31,4 +38,19 @@ test("results of earlier ticks are told from this tick's", () => {
     statuses: { a: "running", b: "success" },
     earlier: new Set(["b"]),
   });
+});
+
+test("a node is found within its subtrees, which fold", () => {
+  const node = (id: string, type: string, ...children: TreeNode[]) =>
+    ({ id, type, children }) as TreeNode;
+  const inner = node("inner", "subtree", node("leaf", "wait"));
+  const root = node("root", "sequence", node("outer", "subtree", node("top", "selector", inner)));
+  const around = (id: string) => subtreesAround(root, id)?.map((each) => each.id);
+  expect([around("leaf"), around("inner"), around("outer"), around("none")]).toEqual([
+    ["outer", "inner"],
+    ["outer"],
+    [],
+    undefined,
+  ]);
+  expect(withSubtreesFolded(root)).toEqual(node("root", "sequence", node("outer", "subtree")));
 });

@@ -41,6 +41,25 @@ export function nodesOf(root: TreeNode): TreeNode[] {
   return [root, ...root.children.flatMap(nodesOf)];
 }
 
+/** A tree that is nothing but a subtree would fold to a single card. */
+export function isFolding({ type, index }: TreeNode): boolean {
+  return type === "subtree" && index !== 0;
+}
+
+/** The subtree nodes that `id` lies within, the outermost first; undefined if it is not there. */
+export function subtreesAround(root: TreeNode, id: string | undefined): TreeNode[] | undefined {
+  if (root.id === id) return [];
+  for (const child of root.children) {
+    const around = subtreesAround(child, id);
+    if (around) return isFolding(root) ? [root, ...around] : around;
+  }
+}
+
+export function withSubtreesFolded(root: TreeNode): TreeNode {
+  const children = isFolding(root) ? [] : root.children.map(withSubtreesFolded);
+  return { ...root, children };
+}
+
 /** Each node's status, and those of the nodes that ended before `tick`. */
 export function statusesOf(nodes: TreeNode[], instance: Instance | undefined, tick: number) {
   const statuses: Record<string, Status> = {};

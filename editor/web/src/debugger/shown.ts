@@ -3,8 +3,11 @@
 import { useEffect, useMemo, useState } from "react";
 import { messageOf } from "../shell/http";
 import { useDebug, useDebugging } from "./debugging";
-import { nodesOf } from "./reading";
+import { nodesOf, subtreesAround, withSubtreesFolded } from "./reading";
 import type { TreeNode } from "./types";
+
+/** A larger tree shows one subtree at a time: the one that holds the chosen node. */
+const MAX_NODES_UNFOLDED = 30;
 
 export function useShownTree() {
   const debugging = useDebugging();
@@ -23,12 +26,17 @@ export function useShownTree() {
   const { outline, error } = (found?.ref === ref ? found : undefined) ?? {};
   const nodes = useMemo(() => (outline ? nodesOf(outline) : []), [outline]);
   const node = nodes.find((each) => each.id === nodeRef);
+  const isFolded = nodes.length > MAX_NODES_UNFOLDED;
+  const around = (isFolded && outline && subtreesAround(outline, nodeRef)) || [];
+  const top = around.at(-1)?.children[0] ?? outline;
+  const drawn = useMemo(() => (top && isFolded ? withSubtreesFolded(top) : top), [top, isFolded]);
   const tree = moment!.trees.find((each) => each.ref === ref);
   const instances = tree?.instances ?? [];
   // Of several, the one in which the chosen node has just acted.
   const acting = instances.findIndex((each) => each.nodes[node?.index ?? -1]?.[1] === moment!.tick);
   const number = wanted !== undefined && wanted < instances.length ? wanted : Math.max(0, acting);
-  return { ref, tree, outline, error, nodes, node, number, instance: instances[number] };
+  const instance = instances[number];
+  return { ref, tree, outline: drawn, isFolded, around, error, nodes, node, number, instance };
 }
 
 export type ShownTree = ReturnType<typeof useShownTree>;

@@ -8,7 +8,8 @@ import type { Kind } from "../workspace/types";
 /** In place of a unit's id. */
 export const LEVEL = 0;
 
-export type Row = [name: string, value: string];
+/** A subtree's own key has the id of that subtree's node. */
+export type Row = [name: string, value: string, subtree?: string];
 
 export interface Facts {
   level: string;
