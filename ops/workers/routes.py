@@ -12,7 +12,7 @@ from aiohttp import web
 
 from net.http import openapi
 from net.http.bodies import MatchFilter, read_query
-from net.http.sockets import CLOSE_GRACE_S
+from net.http.connection import CLOSE_GRACE_S
 from net.limits import Limits
 from net.protocol import outbound
 from net.rooms.errors import RefusedError
