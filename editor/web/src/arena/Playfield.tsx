@@ -23,7 +23,6 @@ const FAILURES: Record<string, string> = {
   revoked: "This seat was taken back",
   bad_token: "This seat is no longer held",
   unknown_match: "The server no longer has this match",
-  unreachable: "The match cannot be reached",
 };
 
 function Hold({ session: { client } }: { session: Session }) {
@@ -77,6 +76,7 @@ export function Playfield(props: Props) {
   const { match, session, afterEnd, afterFailure } = props;
   const { client, content, trouble } = session ?? {};
   const { result, failure } = client ?? {};
+  const known = FAILURES[failure?.reason ?? ""];
   return (
     <div className="arena-playfield">
       {session && content && <Live {...props} session={session} content={content} />}
@@ -90,8 +90,8 @@ export function Playfield(props: Props) {
           {afterEnd}
         </Ending>
       ) : failure || trouble ? (
-        <Curtain title={FAILURES[failure?.reason ?? ""] ?? "The match cannot be shown"}>
-          <p className="muted">{failure?.message ?? trouble}</p>
+        <Curtain title={known ?? "The match cannot be shown"}>
+          {!known && <p className="muted">{failure?.message ?? trouble}</p>}
           <div className="row">{afterFailure}</div>
         </Curtain>
       ) : (

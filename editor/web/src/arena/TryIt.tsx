@@ -23,6 +23,8 @@ export interface TryItProps {
 
 /** Long enough to find the hero in the picture before it casts. */
 const FIRST_CAST_MS = 500;
+/** Pixels a centimetre. */
+const CLOSE_UP = 0.62;
 
 /** A match that is over already, or a server that is gone, needs no ending. */
 const end = (trial: Trial) => api(pathOf(trial.match), { method: "DELETE" }).catch(() => {});
@@ -80,7 +82,9 @@ function Tally({ session, onHit }: { session: Session; onHit: (tick: number) => 
 }
 
 function Practice({ trial, onRestart }: { trial: Trial; onRestart: () => void }) {
-  const session = useSession(trial.seat);
+  const session = useSession(trial.seat, ({ camera }) => {
+    Object.assign(camera, { scale: CLOSE_UP, isAimed: true });
+  });
   const content = session?.content;
   useEffect(() => {
     if (!session || !content) return;

@@ -27,7 +27,7 @@ function SkillButton({ slot, hero, own, content, tick, rate }: Props & { slot: s
   const described = skill && content.skills[skill.skill];
   if (!skill || !described) return null;
   const isPassive = !SLOTS.includes(slot);
-  const left = Math.max(0, readyOn(skill, tick) - tick) / rate;
+  const left = skill.rank ? Math.max(0, readyOn(skill, tick) - tick) / rate : 0;
   const cooldown = (atRank(described.cooldown_ms, skill.rank) ?? 0) / 1000;
   const range = atRank(described.range, skill.rank);
   const facts = [

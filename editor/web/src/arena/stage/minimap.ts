@@ -41,7 +41,7 @@ export class Minimap {
     ctx.textBaseline = "middle";
     ctx.drawImage(this.#ground, 0, 0, camera.width, camera.height);
     fog?.draw({ ...main, ctx, camera });
-    drawZones({ ...main, ctx, camera });
+    drawZones({ ...main, ctx, camera }, false);
     const heroes = [];
     for (const unit of view.units()) {
       if (!unit.alive) continue;

@@ -1,9 +1,10 @@
 /** Damage and heal numbers. All rise alike, so those that start apart stay apart. */
 
-import type { Point } from "../../../client";
+import type { Entity, Point } from "../../../client";
 import { figure, isNotable, OWN, schoolColour } from "./looks";
 import { label, type Pen, setFont } from "./pen";
 import type { Happening } from "./scene";
+import type { Figure } from "./units";
 
 export const NUMBER_S = 1.4;
 const RISE = 26; // pixels a second
@@ -12,18 +13,33 @@ const SPOTS = [0, 1, 2].flatMap((column) =>
   [0, 1, -1, 2].flatMap((row) => [1, -1].map((side) => ({ column, row, side }))),
 );
 
-export interface NumberBox {
-  happening: Happening;
+interface Box {
   at: Point;
   width: number;
   height: number;
 }
 
-function overlaps(a: NumberBox, b: NumberBox): boolean {
+export interface NumberBox extends Box {
+  happening: Happening;
+}
+
+function overlaps(a: Box, b: Box): boolean {
   return (
     Math.abs(a.at[0] - b.at[0]) < (a.width + b.width) / 2 &&
     Math.abs(a.at[1] - b.at[1]) < (a.height + b.height) / 2
   );
+}
+
+/** A number on another is unreadable, and one on another unit would seem to be that unit's. */
+function crowding(box: Box, numbers: Box[], figures: Figure[], own?: Entity): number {
+  let cost = numbers.some((each) => overlaps(each, box)) ? 1000 : 0;
+  for (const { unit, at, radius, isNotable } of figures) {
+    const body = { at, width: 1.7 * radius, height: 1.7 * radius };
+    const plate: Box = { at: [at[0], at[1] - radius - 24], width: 94, height: 26 };
+    if (unit !== own && overlaps(body, box)) cost += isNotable ? 20 : 4;
+    if (isNotable && overlaps(plate, box)) cost += 8;
+  }
+  return cost;
 }
 
 export class Numbers {
@@ -31,7 +47,7 @@ export class Numbers {
   #scale = 0;
 
   /** With `showsAll` false, only what the player, or for a spectator any hero, deals or takes. */
-  draw(pen: Pen, recent: Happening[], showsAll: boolean): NumberBox[] {
+  draw(pen: Pen, recent: Happening[], figures: Figure[], showsAll: boolean): NumberBox[] {
     const { ctx, camera, content, view, tick } = pen;
     if (camera.scale !== this.#scale) this.#offsets = new WeakMap();
     this.#scale = camera.scale;
@@ -65,10 +81,11 @@ export class Numbers {
         const offsets = SPOTS.map(({ column, row, side }): Point => {
           return [side * (clear + column * 40), 8 + row * 24];
         });
-        const free = offsets.find(
-          (each) => !boxes.some((box) => overlaps(box, boxAt(each, width))),
+        const costs = offsets.map(
+          (each, nth) => nth + crowding(boxAt(each, width), boxes, figures, subject),
         );
-        this.#offsets.set(happening, (known = { offset: free ?? offsets[0]!, width }));
+        known = { offset: offsets[costs.indexOf(Math.min(...costs))]!, width };
+        this.#offsets.set(happening, known);
       }
       const box = boxAt(known.offset, known.width);
       const isSuffered = event.unit === view.you;

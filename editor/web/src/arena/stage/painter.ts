@@ -163,7 +163,7 @@ export class Painter {
     ctx.lineJoin = "round";
     const recent = scene.recent(tick, NUMBER_S);
     fog?.draw(pen);
-    drawZones(pen);
+    drawZones(pen, camera.scale > 0.1);
     drawColliders(pen, recent);
     picture.hand?.draw(pen);
     this.figures = figuresOf(pen);
@@ -175,6 +175,6 @@ export class Painter {
     drawProjectiles(pen);
     drawMarks(pen, recent, picture.namesCues);
     for (const figure of this.figures) drawPlate(pen, figure);
-    this.boxes = this.#numbers.draw(pen, recent, picture.showsAllNumbers);
+    this.boxes = this.#numbers.draw(pen, recent, this.figures, picture.showsAllNumbers);
   }
 }

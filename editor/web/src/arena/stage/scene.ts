@@ -123,6 +123,6 @@ export class Scene {
     if (toward && (toward[0] !== x || toward[1] !== y)) {
       this.#headings.set(entity, Math.atan2(toward[1] - y, toward[0] - x));
     }
-    return this.#headings.get(entity) ?? Math.atan2(-y, -x);
+    return this.#headings.get(entity) ?? Math.atan2(0 - y, 0 - x);
   }
 }

@@ -25,7 +25,11 @@ export function figuresOf({ view, camera, content, tick }: Pen): Figure[] {
     if (unit.type !== "unit") continue;
     const place = view.position(unit, tick);
     const notable = isNotable(content, view, unit);
-    const least = notable ? 10 : hasTag(content, unit, "structure") ? 8 : 2.5;
+    const least = notable
+      ? 10
+      : hasTag(content, unit, "structure")
+        ? Math.max(8, 80 * camera.scale)
+        : 2.5;
     const radius = Math.max(least, unit.radius * camera.scale);
     if (!camera.shows(place, radius + 70)) continue;
     figures.push({ unit, at: camera.toScreen(place), radius, isNotable: notable });

@@ -15,9 +15,9 @@ export function safeCircle(state: LevelEventStates["poison_circle"], tick: numbe
   return { at, radius: between(state.radius, state.next_radius) };
 }
 
-export function drawZones({ ctx, camera, view, tick, seconds }: Pen): void {
+/** Unless `isNear`, with thin lines and no words. */
+export function drawZones({ ctx, camera, view, tick, seconds }: Pen, isNear: boolean): void {
   const { scale } = camera;
-  const isNear = scale > 0.1;
   const onScreen = (points: Point[]) => points.map((point) => camera.toScreen(point));
   const zone = (place: Point, radius: number, colour: string, done: number, text: string) => {
     const at = camera.toScreen(place);

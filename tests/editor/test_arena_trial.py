@@ -1,0 +1,64 @@
+"""From a skill's canvas to its damage on a dummy."""
+
+import re
+
+from playwright.async_api import expect
+
+from support.arena_view import Arena
+from support.editing import EditorProcess, pack_of
+from support.serving import http_to
+from support.workers import until
+
+SKILLS = """
+kind: skill
+id: zap
+describe: {name: "<b>Zap</b>", text: Hurts one unit., aim: unit, range: 500}
+cast: {type: damage, target: target, amount: 77, school: pure}
+"""
+
+
+async def test_a_skill_is_tried_cast_again_and_debugged(page, shoot, tmp_path):
+    arena = Arena(page)
+    dealt = page.get_by_label("Damage dealt")
+    with EditorProcess(pack_of(tmp_path, {"zap.yaml": SKILLS}), TICKWOOD_MAX_LOAD="1000") as editor:
+        async with http_to(editor.url) as http:
+
+            async def running():
+                return len((await http.call("GET", "/v1/matches?state=running"))[1]["matches"])
+
+            await page.goto(f"{editor.url}/#/pack/skill/zap")
+            await page.get_by_role("button", name="Try it").click()
+            await expect(dealt).to_have_text("77")
+            await expect(arena.log).to_contain_text(
+                "takes 77 pure damage from Designer's <b>Zap</b>"
+            )
+            await page.get_by_role("button", name="Cast again").click()
+            await expect(dealt).to_have_text("154")
+            await page.mouse.move(*await arena.pixel(3))
+            await page.keyboard.press("q")
+            await expect(dealt).to_have_text("231")
+            await page.get_by_role("button", name="Back to the canvas").click()
+            await expect(page.get_by_role("dialog")).to_have_count(0)
+
+            async def has_ended():
+                return await running() == 0
+
+            await until(has_ended)
+
+            # This one has a cooldown, so casting it again takes a new match.
+            await page.goto(f"{editor.url}/#/pack/skill/reaver_q")
+            await expect(page.get_by_text("Sweep").first).to_be_visible()
+            await page.get_by_role("button", name="Try it").click()
+            await expect(page.locator("[data-damage]").first).to_be_attached()
+            await shoot("arena-try-it")
+            async with page.expect_websocket():
+                await page.get_by_role("button", name="Cast again").click()
+            hit = arena.log.locator("[data-event=damage] > span").first
+            tick = await hit.text_content()
+            await page.get_by_role("button", name="Open in the debugger").click()
+            await expect(page).to_have_url(re.compile(f"#/debug/replay/\\w+/{tick}/1$"))
+            await expect(page.get_by_role("dialog")).to_have_count(0)
+            await expect(page.locator(f"[data-damage='{tick}:0']")).to_be_attached(timeout=60_000)
+            await shoot("arena-try-it-debugger")
+            await page.go_back()
+            await expect(page.get_by_role("button", name="Try it")).to_be_visible()

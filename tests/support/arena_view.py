@@ -1,0 +1,74 @@
+"""The arena view in a browser, as its tests use it."""
+
+import contextlib
+import math
+
+from playwright.async_api import expect
+
+from content.bundle import bundle_of
+from ops.cli.tools import add_tools
+from ops.server import Server
+from ops.settings import Settings
+from support.serving import arena, arena_bundle, http_to
+from support.workers import until
+
+
+@contextlib.asynccontextmanager
+async def server_with_pages(loaded=None, **settings):
+    """As `tickwood serve`, but on the test's own loop, so that its matches can be looked into."""
+    pack, bundle = (loaded.pack, bundle_of(loaded)) if loaded else (arena(), arena_bundle())
+    settings = Settings(port=0, max_load=100, transfer_timeout_s=60, **settings)
+    server = Server(pack, settings, bundle, add_tools)
+    url = await server.start()
+    try:
+        async with http_to(url, server.lobby, settings.api_key) as http:
+            yield http
+    finally:
+        await server.stop()
+
+
+class Arena:
+    def __init__(self, page):
+        self.page = page
+        self.hero = page.get_by_role("region", name="Your hero")
+        self.log = page.get_by_role("log", name="Events")
+        self.refusal = page.get_by_role("alert")
+        self.state = page.get_by_role("status", name="Match state")
+
+    async def play(self, level, hero, name="Ann", bots=False):
+        """From the match list. Gives the new match's id."""
+        form = self.page.get_by_role("region", name="New match")
+        await form.get_by_role("radio", name=level, exact=True).check()
+        await form.get_by_role("radio", name=hero, exact=True).check()
+        await form.get_by_label("Your name").fill(name)
+        await form.get_by_label("Bots play").set_checked(bots)
+        await form.get_by_role("button", name="Play").click()
+        await expect(self.hero).to_be_visible()
+        return self.page.url.rpartition("/")[2]
+
+    def unit(self, id):
+        return self.page.locator(f"[data-unit='{id}']")
+
+    def skill(self, slot):
+        return self.hero.locator(f"[data-slot={slot}]")
+
+    async def pixel(self, id, right=0, up=0):
+        """So many centimetres from a resting unit, once the camera is still."""
+        boxes = []
+
+        async def is_still():
+            boxes.append(await self.unit(id).bounding_box())
+            await self.page.wait_for_timeout(150)
+            return len(boxes) > 2 and boxes[-1] == boxes[-2] == boxes[-3]
+
+        await until(is_still)
+        box = boxes[-1]
+        scale = 0.44  # the camera's own, until it is zoomed
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        return x + right * scale, y - up * scale
+
+
+async def arrives(http, match, unit, at):
+    """Waits until the server has the unit there, to within a few pixels."""
+    units = http.lobby.rooms[match].match.roster.by_id
+    await until(lambda: math.dist((units[unit].x, units[unit].y), at) < 15)
