@@ -32,7 +32,7 @@ CODES = {
     500: ("internal_error",),
     503: (
         *("server_full", "server_busy", "shutting_down", "too_many_connections"),
-        *("no_bundle", "results_unreadable", "worker_down", "not_stored"),
+        *("no_bundle", "results_unreadable", "worker_down", "not_stored", "no_address"),
     ),
 }
 
