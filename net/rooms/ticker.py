@@ -10,8 +10,8 @@ from net.rooms.metrics import Metrics
 
 # Rooms share wake-ups, which makes sending much cheaper; and a few phases of the period keep a
 # full server's last room from waiting for all the others.
-_OFFSETS = (0.0, 0.5, 0.25, 0.75)
-_ROOMS_BEFORE_NEXT_PHASE = 12
+_OFFSETS = (0.0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.375, 0.875)
+_ROOMS_BEFORE_NEXT_PHASE = 10
 
 
 class Ticking(Protocol):

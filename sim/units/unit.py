@@ -70,6 +70,7 @@ class Unit(Entity):
         self.health = 0.0
         self.orders = Orders(match)
         self.definition = definition
+        self.board = Board(match)
         self.tags = definition.tags
         self.radius = definition.radius
         self.is_landmark = definition.always_visible
@@ -81,7 +82,6 @@ class Unit(Entity):
         # While it borrows another's body: that one's definition and base stats.
         self.form = definition
         self.borrowed_base: dict[str, float] | None = None
-        self.board = Board(match)
         self.buffs = BuffList(match)
         self.skills = SkillBook(match)
         self.items: list[str] = []
