@@ -53,7 +53,7 @@ def _lane_tree(lane: str, ends: list[list[int]], delay_ms: int) -> dict[str, Any
     return {"type": "sequence", "children": [{"type": "wait", "ms": delay_ms}, repeater]}
 
 
-def _level(lanes: int) -> dict[str, Any]:
+def battle_level(lanes: int) -> dict[str, Any]:
     """Each lane has a tower at both ends, and a wave from each."""
     width, height = _PLOT
     columns = max(1, round(math.sqrt(lanes * height / width)))
@@ -83,7 +83,7 @@ class _Battle:
     def __init__(self, lanes: int) -> None:
         with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder:
             path = Path(folder, "battle.json")
-            path.write_text(json.dumps(_level(lanes)))
+            path.write_text(json.dumps(battle_level(lanes)))
             pack = load_pack(path)
         self._match = Match(pack, "battle")
         self._match.step()

@@ -1,0 +1,90 @@
+"""Short runs of the benchmarks of whole matches: that they do what they say, and not how fast."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ops.bench import units
+from ops.bench.service.capacity import Trial, search
+from sim import Match
+from support.serving import TICKWOOD, arena, clean_environment
+
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's figures")
+SHORT = ("--seconds", "1", "--from-minute", "0.1", "--clients", "2")
+
+
+def bench(*flags, **variables):
+    done = subprocess.run(
+        [*TICKWOOD, "bench", *flags, "--json"],
+        capture_output=True,
+        text=True,
+        env=clean_environment(**variables),
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout), done.stderr
+
+
+@needs_linux
+@pytest.mark.cluster
+@pytest.mark.skipif(shutil.which("npm") is None, reason="Colyseus needs npm")
+def test_the_service_is_compared_with_a_colyseus_that_it_installs(tmp_path):
+    result, _ = bench("service", "--rooms", "2", *SHORT, XDG_CACHE_HOME=str(tmp_path))
+    ours, theirs = result["tickwood"], result["colyseus"]
+    assert result["cpu_ratio"] == ours["us_per_room_tick"] / theirs["us_per_room_tick"]
+    assert result["bytes_ratio"] == (
+        ours["bytes_per_client_per_s"] / theirs["bytes_per_client_per_s"]
+    )
+    # 33 units in view move, in 12 bytes each. A busy machine counts ticks and bytes a little apart.
+    assert theirs["bytes_per_client_per_s"] == pytest.approx(33 * 12 * 30, rel=0.5)
+    assert result["floor"]["bytes_per_client_per_s"] == pytest.approx(250 * 30, rel=0.5)
+    assert result["orders_per_client_per_s"] > 0
+
+
+@needs_linux
+@pytest.mark.cluster
+def test_without_npm_the_service_is_measured_alone_and_says_so():
+    result, said = bench("service", "--rooms", "1", *SHORT, PATH=os.devnull)
+    assert (result["cpu_ratio"], result["colyseus"]) == (None, None)
+    assert result["tickwood"]["bytes_per_client_per_s"] > 0
+    assert "needs Node.js and npm" in said
+
+
+@needs_linux
+@pytest.mark.cluster
+def test_scaling_runs_ten_times_the_matches():
+    result, _ = bench("scaling", "--lanes", "1", "--matches", "1", *SHORT)
+    assert [case["matches"] for case in result["matches"]["cases"]] == [1, 10]
+    assert result["matches"]["bytes_per_match"] > 0
+    small, large = (case["mean_units"] for case in result["units"]["cases"])
+    assert large > 5 * small
+
+
+def test_the_simulated_matches_are_those_of_their_seeds():
+    match = Match(arena(), "rift", seed=1, bots=True)
+    for _ in range(40):
+        match.step()
+    result, _ = bench("simulate", "--matches", "2", "--ticks", "40")
+    assert result["digests"][1] == match.digest()
+
+
+def test_the_larger_battle_has_the_same_density():
+    def area_a_tower(lanes):
+        level = units.battle_level(lanes)
+        width, height = level["map"]["bounds"][1]
+        return width * height / len(level["units"])
+
+    assert area_a_tower(60) == area_a_tower(6)
+
+
+@pytest.mark.parametrize("limit", [0, 1, 7, 20, 73, 499, 500, 900])
+async def test_the_search_for_capacity_ends_close_under_the_limit(limit):
+    async def attempt(count):
+        return Trial(count, late_share=0.0 if count <= limit else 0.5, core_share=count / 100)
+
+    held, trials = await search(attempt, most=500)
+    assert min(limit, 500) / 1.08 <= held <= min(limit, 500)
+    assert held == 0 or held in [trial.matches for trial in trials]
