@@ -1,5 +1,6 @@
 """Gestures on the canvas, and what they leave in the files."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -71,11 +72,12 @@ until_ms: 900
 OVERLAPS = """() => {
     const cards = [...document.querySelectorAll('.react-flow__node, .react-flow__panel')];
     const view = document.querySelector('.canvas-board').getBoundingClientRect();
-    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const meet = (a, b) =>
+        a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     return cards.filter((card) => {
         const box = card.getBoundingClientRect();
-        const isOutside = box.left < view.left || box.right > view.right || box.bottom > view.bottom;
-        return isOutside || cards.some((other) => other !== card && meet(box, other.getBoundingClientRect()));
+        return box.left < view.left || box.right > view.right || box.bottom > view.bottom ||
+            cards.some((other) => other !== card && meet(box, other.getBoundingClientRect()));
     }).map((card) => card.dataset.id ?? card.className);
 }"""
 
@@ -307,3 +309,24 @@ async def test_plug_ins_keys_and_inherited_documents(page, shoot, tmp_path):
         await button(page, "Pick stat").click()
         await page.get_by_role("option", name="armor", exact=True).click()
         await expect(card(page, "/editor/loose_effects/1")).to_contain_text("armor")
+
+
+async def test_a_large_canvas_follows_typing_and_dragging(page, tmp_path):
+    row = {"type": "sequence", "children": [{"type": "fail"}] * 20}
+    tree = {"type": "selector", "children": [{"type": "log", "message": "a"}, *[row] * 8]}
+    text = json.dumps({"kind": "tree", "id": "large", "tree": tree})
+    pack = pack_of(tmp_path, {"pack.yaml": ALONE, "large.json": text})
+    with EditorProcess(pack) as editor:
+        await visit(page, editor, "/tree/large/tree/children/0")
+        await field(page, "message").fill("typed")
+        await expect(card(page, "/tree/children/0")).to_contain_text("typed")
+        await expect(card(page, "/tree/children/8")).to_have_count(0)  # out of view, so not drawn
+
+        await visit(page, editor, "/tree/large/tree")
+        await drag(page, title(page, "/tree"), by=(0, 60), release=False)
+        await expect(page.locator(".canvas-outline")).to_be_attached()
+        await page.mouse.up()
+        await save(page)
+    saved = read(pack, "large.json")["tree"]
+    assert saved["editor"]["shift"][1] > 0
+    assert saved["children"] == [{"type": "log", "message": "typed"}, *[row] * 8]

@@ -1,12 +1,15 @@
 import {
   Background,
   Controls,
+  type Edge,
   type EdgeChange,
   MiniMap,
   type NodeChange,
   ReactFlow,
   SelectionMode,
   useReactFlow,
+  useViewportStore,
+  ViewportPortal,
 } from "@xyflow/react";
 import { type DragEvent, type MouseEvent, useEffect, useMemo, useRef, useState } from "react";
 import { lookOf } from "../graph/categories";
@@ -15,15 +18,17 @@ import { centredOn, including, overview } from "./camera";
 import { EDGE_TYPES, NODE_TYPES } from "./cards";
 import * as commands from "./commands";
 import { canConnect, cardAt, endConnection } from "./connections";
-import { type CardNode, dragged, Drawing, type FrameNode } from "./drawing";
+import { type CardNode, dragged, Drawing, type FrameNode, outlineOf } from "./drawing";
 import { offersFor, socketOn } from "./offers";
 import { OFFER_TYPE } from "./Palette";
 import type { Scene } from "./scene";
-import { type Session, useSession, useSessionState } from "./session";
+import { isLarge, type Session, useSession, useSessionState } from "./session";
 
 type AnyNode = CardNode | FrameNode;
 
 const MULTI_SELECTION_KEYS = ["Control", "Meta", "Shift"];
+const LEGIBLE_ZOOM = 0.25;
+const NO_EDGES: Edge[] = [];
 const MINIMAP_SIZE = { width: 140, height: 82, marginLeft: 46 };
 
 const pointOf = (event: { clientX: number; clientY: number }) => ({
@@ -132,14 +137,16 @@ export function Board({ scene }: { scene: Scene }) {
     else if (look) void flow.setViewport(next);
   }, [session, flow, look]);
 
+  const isDistant = useViewportStore(({ transform }) => transform[2] < LEGIBLE_ZOOM);
+  const outline = outlineOf(scene, drag);
   const isEditable = !scene.graph.doc.inherited;
   return (
-    <div ref={box} className="canvas-board">
+    <div ref={box} className={isDistant ? "canvas-board canvas-distant" : "canvas-board"}>
       {opening && (
         <ReactFlow
           className="graph-flow"
           nodes={shown}
-          edges={edges}
+          edges={isDistant && isLarge(scene) ? NO_EDGES : edges}
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           defaultViewport={opening}
@@ -156,10 +163,22 @@ export function Board({ scene }: { scene: Scene }) {
           zoomOnDoubleClick={false}
           edgesFocusable={false}
           zIndexMode="manual"
-          onlyRenderVisibleElements={nodes.length > 150}
+          onlyRenderVisibleElements={isLarge(scene)}
           {...handlers}
         >
-          <Background gap={24} />
+          {!isDistant && <Background gap={24} />}
+          {outline && (
+            <ViewportPortal>
+              <div
+                className="canvas-outline"
+                style={{
+                  width: outline.width,
+                  height: outline.height,
+                  translate: `${outline.x}px ${outline.y}px`,
+                }}
+              />
+            </ViewportPortal>
+          )}
           <Controls showInteractive={false} />
           <MiniMap
             position="bottom-left"

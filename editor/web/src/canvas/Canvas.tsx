@@ -63,7 +63,7 @@ function Notice() {
 
 function Workbench() {
   const session = useSession();
-  const docs = useWorkspace((state) => state.docs);
+  const docs = useSessionState((state) => state.docs);
   const forms = useWorkspace((state) => state.forms);
   const popup = useSessionState((state) => state.popup);
   useSessionState((state) => state.layouts);
@@ -85,6 +85,7 @@ function Workbench() {
 
 function OpenCanvas({ docKey, path }: CanvasProps) {
   const [session] = useState(() => new Session(docKey));
+  useEffect(() => session.follow(), [session]);
   const where = JSON.stringify(path ?? []);
   useEffect(() => {
     if (where !== "[]") session.goTo(JSON.parse(where));

@@ -5,7 +5,7 @@ import { lookOf } from "../graph/categories";
 import { docLink } from "../pack/links";
 import { messageOf } from "../shell/http";
 import { startsWith } from "../workspace/paths";
-import { workspace } from "../workspace/store";
+import { useWorkspace, workspace } from "../workspace/store";
 import { renameGroup } from "./commands";
 import { textAt } from "./facts";
 import { isLoose, type Item, lineOf, type Port } from "./model";
@@ -64,27 +64,33 @@ function Ports({ ports }: { ports: Port[] }) {
   );
 }
 
+function NoteText({ item }: { item: Item }) {
+  const { key, isLocked } = useSession();
+  const path = [...item.path, "text"];
+  const text = useWorkspace((state) => textAt(state.docs[key]?.data, path));
+  return (
+    <textarea
+      aria-label="The note's text"
+      placeholder="What should other designers know?"
+      rows={8}
+      readOnly={isLocked}
+      value={text}
+      onChange={(event) =>
+        workspace().setAt("Write the note", { key, path }, event.target.value, {
+          coalesce: item.id,
+        })
+      }
+    />
+  );
+}
+
 function Fields({ item }: { item: Item }) {
   const session = useSession();
   const field = useSessionState((state) => state.field);
   const { key } = session;
   if (item.kind === "far")
     return <a href={docLink("buff", item.buff!)}>Open it where it is defined</a>;
-  if (item.kind === "note") {
-    const place = { key, path: [...item.path, "text"] };
-    return (
-      <textarea
-        aria-label="The note's text"
-        placeholder="What should other designers know?"
-        rows={8}
-        disabled={session.isLocked}
-        value={textAt(item.data, ["text"])}
-        onChange={(event) =>
-          workspace().setAt("Write the note", place, event.target.value, { coalesce: item.id })
-        }
-      />
-    );
-  }
+  if (item.kind === "note") return <NoteText item={item} />;
   if (!item.form) return null;
   const rename = (name: string) =>
     workspace()

@@ -53,8 +53,10 @@ function PinView({ card, pin }: { card: string; pin: Pin }) {
   );
 }
 
+const isError = (fault: CardData["faults"][number]) => fault.severity === "error";
+
 function Faults({ faults }: Pick<CardData, "faults">) {
-  const severity = faults.some((fault) => fault.severity === "error") ? "error" : "warning";
+  const severity = faults.some(isError) ? "error" : "warning";
   return (
     <div className={`canvas-faults canvas-${severity}`}>
       <b aria-label={severity}>{faults.length > 1 ? faults.length : "!"}</b>
@@ -75,7 +77,12 @@ function follow(link: string): void {
 const CardBody = memo(function CardBody({ id, data }: { id: string; data: CardData }) {
   const { face, className, order, pins, tracks, faults } = data;
   return (
-    <Card face={face} className={className} order={order} onLink={follow}>
+    <Card
+      face={face}
+      className={faults.some(isError) ? `${className} canvas-faulty` : className}
+      order={order}
+      onLink={follow}
+    >
       {tracks && <TrackView card={id} tracks={tracks} />}
       {data.hasPortRow && (
         <div className="canvas-ports">

@@ -2,7 +2,7 @@
 
 import { type Edge, MarkerType, type Node, type NodeHandle, Position } from "@xyflow/react";
 import type { Face } from "../graph/face";
-import type { Rect } from "../graph/layout";
+import { boundsOf, type Rect } from "../graph/layout";
 import type { Problem } from "../workspace/types";
 import { frameOf } from "./arrange";
 import { isBranch, orderAfter } from "./edits";
@@ -17,6 +17,7 @@ export const HANDLE_SIZE = 12;
 const SPARE_HEIGHT = 20;
 const MAX_SPARE_PORTS = 8; // the inspector has them all
 export const TITLE_MIDDLE = 14;
+const MOST_CARDS_IN_MOTION = 60;
 const BUFF_COLOUR = "#b794f6";
 
 export interface Pin {
@@ -195,12 +196,21 @@ export class Drawing {
   }
 }
 
+/** Of a great many cards in mid-drag, only their outline moves. */
+export function outlineOf(scene: Scene, drag: State["drag"]): Rect | undefined {
+  const cards = drag?.tops.flatMap(branchOf) ?? [];
+  if (!drag || cards.length <= MOST_CARDS_IN_MOTION) return undefined;
+  const box = boundsOf(cards.flatMap(({ id }) => scene.places.get(id) ?? []));
+  return { ...box, x: box.x + drag.by.x, y: box.y + drag.by.y };
+}
+
 /** The nodes in mid-drag: branches follow their tops, and numbers show the order to be. */
 export function dragged(nodes: (CardNode | FrameNode)[], scene: Scene, drag: State["drag"]) {
   if (!drag) return nodes;
   const { tops, by } = drag;
   const places = new Map(scene.places);
-  for (const { id } of tops.flatMap(branchOf)) {
+  const cards = tops.flatMap(branchOf);
+  for (const { id } of cards.length > MOST_CARDS_IN_MOTION ? tops.slice(0, 1) : cards) {
     const rect = places.get(id);
     if (rect) places.set(id, { ...rect, x: rect.x + by.x, y: rect.y + by.y });
   }

@@ -3,7 +3,7 @@
 import { type Face, faceOf, type Fact } from "../graph/face";
 import { docLink } from "../pack/links";
 import { isObject, valueAt } from "../workspace/paths";
-import type { Form, Json, JsonObject, Kind } from "../workspace/types";
+import type { Form, Json, JsonObject, Kind, Path } from "../workspace/types";
 import { entriesAt, isPort, itemOf, type Slot } from "./ports";
 
 const MAX_FACTS = 7;
@@ -56,7 +56,7 @@ function atMost(count: number, facts: Fact[]): Fact[] {
   ];
 }
 
-export function textAt(data: Json | undefined, path: string[]): string {
+export function textAt(data: Json | undefined, path: Path): string {
   const text = valueAt(data, path);
   return typeof text === "string" ? text : "";
 }

@@ -4,14 +4,21 @@ import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import type { Point } from "../graph/layout";
 import { messageOf } from "../shell/http";
-import { workspace } from "../workspace/store";
+import { useWorkspace, workspace } from "../workspace/store";
 import type { DocKey, Docs, EditOptions, Forms, Json, Path } from "../workspace/types";
 import { Draft } from "./draft";
 import { idOf, type Item, itemAt, topsOf } from "./model";
 import type { Socket } from "./offers";
 import { type Scene, sceneOf } from "./scene";
 
+const MANY_CARDS = 150;
+const TYPING_PAUSE_MS = 250;
+
+export const isLarge = (scene: Scene) => scene.places.size > MANY_CARDS;
+
 export interface State {
+  /** As they are drawn. */
+  docs: Docs;
   /** The ids of cards, edges and groups. */
   selection: ReadonlySet<string>;
   /** A field of the selected card, for the inspector to show. */
@@ -28,11 +35,34 @@ export interface State {
 }
 
 export class Session {
-  readonly store = createStore<State>(() => ({ selection: new Set(), layouts: 0 }));
+  readonly store = createStore<State>(() => ({
+    docs: workspace().docs,
+    selection: new Set(),
+    layouts: 0,
+  }));
   private last?: { docs: Docs; forms: Forms; scene: Scene };
   private width?: number;
 
   constructor(readonly key: DocKey) {}
+
+  /** Draws each change at once, except that a large canvas waits for a pause in typing. */
+  follow(): () => void {
+    let timer: number | undefined;
+    const catchUp = () => this.store.setState({ docs: workspace().docs });
+    const stop = useWorkspace.subscribe((now, before) => {
+      if (now.docs === before.docs) return;
+      clearTimeout(timer);
+      const isTyping = document.activeElement?.matches(".canvas-inspector :is(input, textarea)");
+      if (isTyping && this.last && isLarge(this.last.scene))
+        timer = setTimeout(catchUp, TYPING_PAUSE_MS);
+      else catchUp();
+    });
+    catchUp();
+    return () => {
+      clearTimeout(timer);
+      stop();
+    };
+  }
 
   sceneFor(docs: Docs, forms: Forms): Scene {
     const doc = docs[this.key];
@@ -48,7 +78,7 @@ export class Session {
   }
 
   get isLocked(): boolean {
-    return this.scene.graph.doc.inherited;
+    return workspace().docs[this.key]?.inherited ?? true;
   }
 
   /** Lets the trees take other rows, and shows them all. */
