@@ -8,6 +8,7 @@ clients, and the server is asked only at the two ends of a turn.
 from __future__ import annotations
 
 import asyncio
+import itertools
 import math
 import shutil
 import statistics
@@ -17,18 +18,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from content.loader import collector_paused
 from net import ClientError
 from net.client.api import Api
+from ops.bench.host import Host
 from ops.bench.service.midgame import LEVEL, Midgame
 from ops.load.own_server import own_server
 from ops.load.scrape import scrape
+from ops.logs import configure_logs
 from ops.workers.layout import await_release
 from sim import Match
 
+_TICKS = "tickwood_ticks_total"
 _KINDS = 20  # of snapshots
-_TICKS_TIMED = 30
-_OVERLOAD = 1.3  # by the bare simulation's cost, to which serving adds
-_WARM_UP_S = 2.0
+_OVERLOAD = 1.3
+_SCRAPE_TRIES = 10
+_WARM_UP_TICKS = 30  # the first ones after a restore are dearer
 _FULL_BELOW = 0.95  # of the ticks that were due
 
 
@@ -50,28 +55,48 @@ class Result:
     ratio: float
 
 
-def _too_many_for_a_core(midgame: Midgame, snapshots: list[bytes]) -> int:
-    matches = [Match.restore(midgame.pack, each) for each in snapshots]
-    began = time.process_time()
-    for match in matches:
-        for _ in range(_TICKS_TIMED):
-            match.step()
-    tick_s = (time.process_time() - began) / (len(matches) * _TICKS_TIMED)
-    return math.ceil(_OVERLOAD / (tick_s * matches[0].clock.rate))
+async def _too_many_for_a_core(midgame: Midgame, snapshots: list[bytes], folder: Path) -> int:
+    host = Host(midgame.pack, midgame.bundle, folder)
+    rooms = []
+    for number, snapshot in enumerate(snapshots):
+        match = Match.restore(midgame.pack, snapshot)
+        rooms.append(room := host.lobby.make_room(str(number), match, midgame.bundle.hash))
+        room.recording = host.store.begin(room)
+        host.lobby.admit(room)
+    for _ in range(2):  # once to warm up
+        began = time.thread_time()
+        for _, room in itertools.product(range(_WARM_UP_TICKS), rooms):
+            room.tick()
+        tick_s = (time.thread_time() - began) / (len(rooms) * _WARM_UP_TICKS)
+    await host.close()
+    return math.ceil(_OVERLOAD / (tick_s * match.clock.rate))
 
 
 async def _sample(api: Api, workers: int) -> tuple[float, dict[str, float]]:
-    figures = await scrape(api.http, api.base)
-    if figures is None or figures["tickwood_workers_up"] < workers:
-        raise ClientError("unreachable", "the benchmark's server has stopped answering")
-    return time.perf_counter(), figures
+    for _ in range(_SCRAPE_TRIES):
+        figures = await scrape(api.http, api.base)
+        if figures is not None and figures["tickwood_workers_up"] == workers:
+            return time.perf_counter(), figures
+        await asyncio.sleep(1)
+    raise ClientError("unreachable", "the benchmark's server has stopped answering")
 
 
-async def _turn(source: Path, workers: int, matches: int, rate: int, seconds: int) -> Turn:
-    data = Path(await asyncio.to_thread(shutil.copytree, source, source.with_name("turn")))
+def _copy(source: Path, ids: list[str]) -> Path:
+    data = Path(shutil.copytree(source, source.with_name("turn")))
+    for journal in list(data.glob("journals/*")):
+        if journal.stem not in ids:
+            journal.unlink()
+    return data
+
+
+async def _turn(source: Path, workers: int, ids: list[str], rate: int, seconds: int) -> Turn:
+    data = await asyncio.to_thread(_copy, source, ids)
     async with own_server(data_dir=data, workers=workers) as api:
-        await asyncio.sleep(_WARM_UP_S)
-        began, before = await _sample(api, workers)
+        while True:
+            await asyncio.sleep(1)
+            began, before = await _sample(api, workers)
+            if before[_TICKS] >= _WARM_UP_TICKS * before["tickwood_matches"]:
+                break
         await asyncio.sleep(seconds)
         ended, after = await _sample(api, workers)
     await asyncio.to_thread(_remove, data)
@@ -81,7 +106,7 @@ async def _turn(source: Path, workers: int, matches: int, rate: int, seconds: in
 
     cpu = "process_cpu_seconds_total"
     cores = round(a_second(cpu), 2) if cpu in after else None
-    return Turn(workers, matches, round(a_second("tickwood_ticks_total") / rate, 1), cores)
+    return Turn(workers, len(ids), round(a_second(_TICKS) / rate, 1), cores)
 
 
 def _remove(data: Path) -> None:
@@ -98,17 +123,18 @@ async def run(
     advance: Callable[[int], None],
 ) -> Result:
     """Every process gets the same matches. `advance` gets the number of turns done."""
+    configure_logs("critical")  # setting up holds the loop, which looks like a disk that stalls
     kinds = midgame.snapshots(_KINDS)
-    each = matches_each or _too_many_for_a_core(midgame, kinds)
     rate = midgame.pack.levels[LEVEL].tick_rate
     turns: list[Turn] = []
     with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder:
-        for count in (1, workers):
-            # A server deals them out in turn.
-            snapshots = [kinds[at % _KINDS] for at in range(each) for _ in range(count)]
-            await midgame.leave_in(Path(folder, str(count)), snapshots)
-        for count in (1, workers) * rounds:
-            turns.append(await _turn(Path(folder, str(count)), count, each * count, rate, seconds))
+        with collector_paused():
+            each = matches_each or await _too_many_for_a_core(midgame, kinds, Path(folder, "trial"))
+            # A server deals them out to its workers in turn.
+            snapshots = [kinds[at % _KINDS] for at in range(each) for _ in range(workers)]
+            ids = await midgame.leave_in(source := Path(folder, "all"), snapshots)
+        for count, given in [(1, ids[::workers]), (workers, ids)] * rounds:
+            turns.append(await _turn(source, count, given, rate, seconds))
             advance(len(turns))
     pairs = zip(turns[::2], turns[1::2], strict=True)
     return Result(

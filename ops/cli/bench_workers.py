@@ -17,8 +17,8 @@ def workers(
         int | None,
         typer.Option(min=1, max=10_000, help="For each process. [default: more than it can run]"),
     ] = None,
-    rounds: Annotated[int, typer.Option(min=1, max=100, help="Pairs of turns.")] = 3,
-    seconds: Annotated[int, typer.Option(min=1, max=60, help="The length of a turn.")] = 8,
+    rounds: Annotated[int, typer.Option(min=1, max=100, help="Pairs of turns.")] = 2,
+    seconds: Annotated[int, typer.Option(min=1, max=60, help="The length of a turn.")] = 6,
     from_minute: Annotated[
         float, typer.Option(min=0, max=7, help="The matches are this old, and up to twice that.")
     ] = 7.0,

@@ -52,8 +52,9 @@ class ServerProcess:
         self.url = self.announced["url"]
 
     def log_text(self):
-        self._log.seek(0)
-        return self._log.read()
+        # Not by the file's position, which the server shares, and moves with each line.
+        descriptor = self._log.fileno()
+        return os.pread(descriptor, os.fstat(descriptor).st_size, 0).decode()
 
     def log(self):
         return [json.loads(line) for line in self.log_text().splitlines()]

@@ -20,7 +20,7 @@ class Midgame:
     def __init__(self, from_minute: float = FROM_MINUTE) -> None:
         loaded = load_to_play("arena")
         self.pack = loaded.pack
-        self._bundle = bundle_of(loaded)
+        self.bundle = bundle_of(loaded)
         self._from_minute = from_minute
 
     def snapshots(self, count: int) -> list[bytes]:
@@ -37,10 +37,10 @@ class Midgame:
 
     async def leave_in(self, folder: Path, snapshots: Sequence[bytes]) -> list[str]:
         """Gives their ids."""
-        host = Host(self.pack, self._bundle, folder)
+        host = Host(self.pack, self.bundle, folder)
         for number, snapshot in enumerate(snapshots):
             match = Match.restore(self.pack, snapshot)
-            room = host.lobby.make_room(f"{number:016x}", match, self._bundle.hash)
+            room = host.lobby.make_room(f"{number:016x}", match, self.bundle.hash)
             room.recording = host.store.begin(room)
             room.state_changed()
             host.lobby.admit(room)
