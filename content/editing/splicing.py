@@ -125,9 +125,11 @@ class Splicer:
         """The new entries, less those that `<<` will bring."""
         wanted = dict(new)
         brought: set[str] = set()
+        is_inline = False  # whether a `<<` has a mapping of its own, which brings what it did
         for merge in merges:
             for alias in merge.children if merge.kind == "list" else [merge]:
                 if alias.target is None:
+                    is_inline = True
                     continue
                 source = self.anchored.get(alias.target)
                 if not isinstance(source, dict):
@@ -140,6 +142,8 @@ class Splicer:
                         del wanted[name]
                     elif name not in new or (name in old and same(old[name], new[name])):
                         self._refuse_shared(alias)
+        if not is_inline:
+            return wanted
         return {
             name: value
             for name, value in wanted.items()
@@ -223,7 +227,8 @@ class Splicer:
         if comments:
             at = syntax.line_start(start if holder is None or holder.children else holder.start)
             indent = syntax.indentation(min(start, syntax.line_end(at)))
-            self.splices.append(Splice(at, at, "".join(f"{indent}{c}\n" for c in comments)))
+            at += len(indent)  # which may be cut along with the entries before it
+            self.splices.append(Splice(at, at, "".join(f"{c}\n{indent}" for c in comments)))
         end = node.end
         rest = self.text[end : syntax.line_end(end)]
         if text.startswith("\n") and rest.lstrip().startswith("#"):

@@ -5,15 +5,17 @@ The pages send plain JSON, so a node that was moved, wrapped or changed is known
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import Any
 
 from content.editing.rendering import fingerprint
 
 _MAX_COMPARISONS = 250_000
+_AT_HOME = 0.25  # what the same parent adds to a likeness; alone, it makes no match
 
 
 @dataclass(eq=False)
@@ -100,26 +102,42 @@ def _likeness(old: _Mapping, new: _Mapping) -> float:
     is_at_home = old.parent is not None and old.parent.twin is new.parent
     if old.type != new.type or (old.type is None and not is_at_home):
         return 0.0
-    is_equal = old.print == new.print
-    return is_equal + _overlap(old.own, new.own) + _overlap(old.below, new.below) + is_at_home / 4
+    shared = _overlap(old.own, new.own) + _overlap(old.below, new.below)
+    return (old.print == new.print) + shared + is_at_home * _AT_HOME
 
 
-def _join_alike(olds: list[_Mapping], news: list[_Mapping]) -> bool:
-    scored = [(score, a, b) for a in olds for b in news if (score := _likeness(a, b)) > 0.25]
-    for _, old, new in sorted(scored, key=lambda each: -each[0]):
-        if old.twin is None and new.twin is None:
+def _join_alike(level: list[_Mapping], before: _Mapping, after: _Mapping) -> None:
+    olds = [each for each in level if each.twin is None]
+    if not olds:
+        return
+    news = [each for each in after.walk() if each.twin is None]
+    # What is on both sides unchanged has only moved, and is no match for anything else.
+    unchanged = {m.print for m in before.walk() if m.twin is None} & {m.print for m in news}
+    alike: dict[object, list[_Mapping]] = defaultdict(list)
+    is_crowded = len(olds) * len(news) > _MAX_COMPARISONS
+
+    def group(mapping: _Mapping, home: _Mapping | None) -> object:
+        if mapping.type is not None and mapping.print in unchanged:
+            return mapping.print
+        return mapping.type, home if is_crowded else None
+
+    for new in news:
+        alike[group(new, new.parent)].append(new)
+    pairs = ((a, b) for a in olds for b in alike[group(a, a.parent and a.parent.twin)])
+    scored = [(_likeness(a, b), a, b) for a, b in islice(pairs, _MAX_COMPARISONS)]
+    for score, old, new in sorted(scored, key=lambda each: -each[0]):
+        if score > _AT_HOME and old.twin is None and new.twin is None:
             _join(old, new)
-    return bool(scored)
 
 
 def forebears(old: dict[str, Any], new: dict[str, Any]) -> dict[int, dict[str, Any]]:
     """The old mapping for each new one that has one, by the new one's `id`."""
     before, after = _read(old, None), _read(new, None)
     _join(before, after)
-    while True:
-        olds, news = ([m for m in root.walk() if m.twin is None] for root in (before, after))
-        if len(olds) * len(news) > _MAX_COMPARISONS or not _join_alike(olds, news):
-            break
+    # Parents first, since they tell their equal children from those of others.
+    level = [before]
+    while level := [each for m in level for slot in m.slots.values() for each in slot]:
+        _join_alike(level, before, after)
     # What is left was changed beyond recognition, and is known by its place alone.
     for mapping in after.walk():
         for olds, news in _slots(mapping.twin, mapping) if mapping.twin else []:

@@ -143,23 +143,43 @@ def test_a_new_first_node_does_not_take_the_old_ones_comment(tmp_path):
     )
 
 
+def test_equal_nodes_keep_their_own_comments_however_many_there_are(tmp_path):
+    def branch(number):
+        waits = (f"        - {{type: wait, ms: {ms}}}  # {number}\n" for ms in range(1, 260))
+        head = (
+            f"    - type: sequence\n      children:\n        - {{type: log, message: {number}}}\n"
+        )
+        return head + "".join(waits)
+
+    head = "kind: skill\nid: jab\ncast:\n  type: sequence\n  children:\n"
+    tab = tab_with(tmp_path, head + branch(1) + branch(2))
+    skill = tab.edit("jab")
+    skill["cast"]["children"].reverse()
+    for each in skill["cast"]["children"]:
+        each["children"].append({"type": "fail"})
+    skill["cast"] = {"type": "succeeder", "child": skill["cast"]}
+    assert re.findall(r"# (\d)", saved(tab)) == ["2"] * 259 + ["1"] * 259
+
+
 def test_the_pages_get_one_spelling_and_the_file_keeps_its_own(tmp_path):
     text = """\
         Kind: Skill
         Id: 007
         Describe: {CooldownMs: 1e3, Aim: UNIT, Locks: Move, Range: , Cost: {Mana: 0x10}}
-        Cast: {Type: Repeater, MaxRepeatTimes: 2.0, Child: {Type: AddBuff, Target: caster, Buff: 1.10}}
+        Cast: {Type: Repeater, MaxRepeatTimes: 2.0, Child: {Type: AddBuff, Target: me, Buff: 1.10}}
+        UnitBlackboard: {me: {Type: Unit}}
         Buffs:
           1.10:
         """
     tab = tab_with(tmp_path, text)
     skill = tab.edit("007")
-    child = {"type": "add_buff", "target": "caster", "buff": "1.10"}
+    child = {"type": "add_buff", "target": "me", "buff": "1.10"}
     assert skill == {
         "kind": "skill",
         "id": "007",
         "describe": {"cooldown_ms": 1000, "aim": "unit", "locks": ["move"], "cost": {"mana": 16}},
         "cast": {"type": "repeater", "max_repeat_times": 2, "child": child},
+        "unit_blackboard": {"me": {"type": "unit"}},
         "buffs": {"1.10": {}},
     }
     skill["describe"] |= {"range": 500, "locks": ["cast"]}
@@ -222,6 +242,19 @@ def test_an_alias_is_written_out_only_when_it_comes_to_differ(tmp_path):
     text = saved(tab)
     assert "{max_health: 5, armor: 2}\ngrowth: {max_health: 5, armor: 1}\n" in text
     assert [tab.stored(id)["data"]["max_stacks"] for id in "ab"] == [3, 2]
+
+
+def test_a_value_with_a_comment_in_it_is_replaced_as_the_entry_before_it_goes(tmp_path):
+    head = "kind: buff\nid: a\nvalues:\n"
+    tab = tab_with(tmp_path, f"{head}  x: 1\n  y:\n    - 1  # low\n    - 2\n")
+    tab.edit("a")["values"] = {"y": 0}
+    assert saved(tab) == f"{head}  # low\n  y: 0\n"
+
+
+def test_a_merge_keeps_what_its_anchor_loses(tmp_path):
+    tab = tab_with(tmp_path, SHARING)
+    del tab.edit("a")["max_stacks"]
+    assert saved(tab).endswith("{kind: buff, id: a}\n- {<<: *plain, id: b, max_stacks: 2}\n")
 
 
 def test_documents_come_and_go_in_a_file_of_several(tmp_path):
