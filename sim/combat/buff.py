@@ -51,6 +51,15 @@ class Buff(Scope):
         """The tick on which the last stack goes."""
         return max(self.expiries)
 
+    def set_key(self, slot: int, value: object) -> None:
+        """Its `tree` lives as long as it does, so that tree's copy of the key follows."""
+        self.slots[slot] = value
+        tree = self.tree
+        if tree is not None:
+            for outer, own in tree.definition.layout.captures:
+                if outer == slot:
+                    tree.write(own, value)
+
     def run_effects(self, hook: int) -> None:
         for effect in self.definition.effects:
             if self.live or hook == ON_REMOVED:

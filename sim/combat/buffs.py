@@ -81,11 +81,11 @@ def _apply_one(
     if existing is None:
         _add(fresh, target, min(stacks, cap), duration)
     else:
-        existing.caster = fresh.caster
-        existing.rank = fresh.rank
-        existing.is_reaction = fresh.is_reaction
+        _take_over(existing, fresh)
         for slot, value in arguments or []:
-            existing.slots[slot] = value
+            existing.set_key(slot, value)
+        if existing.tree is not None:
+            _take_over(existing.tree, fresh)
         _stack(existing, stacks, cap, duration, bool(arguments))
     buff = fresh if existing is None else existing
     buff.run_effects(ON_APPLIED)
@@ -109,6 +109,13 @@ def _prepare(scope: Scope, target: Unit, definition: BuffDefinition) -> Buff:
         buff.stolen = False
         buff.rank = 1 if scope.caster is None else max(1, scope.caster.skills.rank_in(skill))
     return buff
+
+
+def _take_over(scope: Scope, fresh: Buff) -> None:
+    """The latest application counts, for the effects and the running tree alike."""
+    scope.caster = fresh.caster
+    scope.rank = fresh.rank
+    scope.is_reaction = fresh.is_reaction
 
 
 def _duration(buff: Buff, target: Unit, given_ms: float | None) -> int:

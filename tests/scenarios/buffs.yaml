@@ -329,3 +329,25 @@
     - {at_ms: 100, unit: b, move: [500, 0]}
     - {at_ms: 966, expect: [a.health == 1990, b.x == 200]}
     - {at_ms: 2000, expect: [a.health == 1990, b.x == 500, "near(c.y, 500)"]}
+- kind: buff
+  id: beacon
+  per_caster: false
+  blackboard: {power: 1, step: 10}
+  tree:
+    type: sequence
+    children:
+      - {type: wait_for, test: power >= 5}
+      - {type: damage, target: holder, amount: power + step + caster.ability_power, school: pure}
+      - {type: wait, ms: 1000}
+- kind: scenario
+  id: applying_again_reaches_the_running_tree_with_the_keys_given_and_the_new_caster
+  units:
+    a: {unit: dummy, stats: {ability_power: 100}}
+    b: {unit: dummy, stats: {ability_power: 300}}
+    c: {unit: dummy, team: 2}
+  steps:
+    - {at_ms: 0, unit: a, do: {type: add_buff, target: c, buff: beacon, with: {power: 2, step: 20}}}
+    - {at_ms: 100, unit: a, do: {type: add_buff, target: c, buff: beacon}, expect: c.health == 2000}
+    - {at_ms: 200, unit: b, do: {type: add_buff, target: c, buff: beacon, with: {power: 5}}}
+    - {at_ms: 200, expect: c.health == 2000 - 325}
+    - {at_ms: 1300, expect: c.health == 2000 - 2 * 325}
