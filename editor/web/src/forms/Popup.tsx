@@ -1,4 +1,5 @@
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef } from "react";
+import "./popup.css";
 
 const MARGIN = 8;
 const MIN_WIDTH = 300;

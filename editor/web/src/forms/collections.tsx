@@ -7,7 +7,7 @@ import { showDialog } from "../pack/dialogs";
 import { useChoices } from "../workspace/hooks";
 import { isObject } from "../workspace/paths";
 import { useWorkspace } from "../workspace/store";
-import type { Json, Shape } from "../workspace/types";
+import type { Forms, Json, Shape } from "../workspace/types";
 import { blankOf, emptyOf } from "./blanks";
 import { IconButton } from "./controls";
 import { Faults } from "./Faults";
@@ -21,10 +21,15 @@ import { Picker } from "./Picker";
 import { isUnset, mappingOf, savedAt, type Spot, unlessEmpty, useScope } from "./spot";
 import { isWide, Widget } from "./Widget";
 
-/** With more items than this, each starts folded. */
+/** With more items than this, or more fields in each, they start folded to a line. */
 const FEW = 4;
 /** A level's names, which trees refer to. */
 const REFERRED = ["units", "regions", "routes"];
+
+function isShort(forms: Forms, shape: Shape, count: number): boolean {
+  const fields = shape.widget === "part" ? forms.parts[shape.form]!.fields.length : Infinity;
+  return count <= FEW && (shape.widget === "effect" || fields <= FEW);
+}
 
 interface AdderProps {
   spot: Spot;
@@ -179,10 +184,7 @@ export function ListField({ spot, item }: { spot: Spot; item: Shape }) {
             shape={item}
             spot={{ ...spot, path: [...spot.path, index], label, value, fallback: null, set }}
             title={isTyped && isObject(value) ? formatExpression(value.type) : `${index + 1}`}
-            isOpenAtFirst={
-              index >= countAtFirst ||
-              (countAtFirst <= FEW && item.widget !== "list" && item.widget !== "node")
-            }
+            isOpenAtFirst={index >= countAtFirst || isShort(forms, item, countAtFirst)}
             tools={
               <span className="form-tools">
                 {items.length > 1 && (
@@ -281,7 +283,7 @@ export function MapField({ spot, shape }: { spot: Spot; shape: ShapeOf<"map"> })
               set,
             }}
             title={key}
-            isOpenAtFirst={index >= countAtFirst || countAtFirst <= FEW}
+            isOpenAtFirst={index >= countAtFirst || isShort(forms, shape.value, countAtFirst)}
             head={
               isReferred ? undefined : (
                 <KeyBox

@@ -10,7 +10,6 @@ export const showConflicts = () => showDialog(<ConflictDialog />);
 
 export function save(): Promise<void> {
   return orTell(async () => {
-    if (workspace().saving) return;
     try {
       const { files, isLive } = await workspace().save();
       const saved =
@@ -40,7 +39,7 @@ export function useKeys(onSearch: () => void): void {
       const key = event.key.toLowerCase();
       const isBlocked = document.querySelector("dialog[open]:not([data-live])") !== null;
       if (key === "s") {
-        if (!isBlocked) void save();
+        if (!isBlocked && !event.repeat) void save();
       } else if (key === "k") onSearch();
       else if (isBlocked || hasOwnUndo(event.target)) return;
       else if (key === "y" || (key === "z" && event.shiftKey)) workspace().redo();

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { create } from "zustand";
 import { messageOf } from "../shell/http";
+import "./dialogs.css";
 
 const useDialog = create<{ content: ReactNode }>(() => ({ content: null }));
 const useToast = create<{ text: string; tone: string }>(() => ({ text: "", tone: "" }));

@@ -1,0 +1,156 @@
+"""Forms, as the schemes describe them."""
+
+import shutil
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from support.editing import EditorProcess, pack_of
+from support.pack_pages import (
+    ALONE,
+    button,
+    expect_problems,
+    field,
+    pick,
+    read,
+    save,
+    show_tab,
+    visit,
+)
+
+PLUGIN = Path(__file__).parents[2] / "examples" / "plugin"
+
+EMBER = """\
+kind: skill
+id: ember
+describe: {name: Ember, aim: unit, range: 600}
+values:
+  burn: [10, 15, 20] # a second
+cast:
+  type: sequence
+  children:
+    - {type: damage, target: target, amount: 5, shcool: magic}
+    - {type: add_buff, target: target}
+"""
+
+STORM = """\
+kind: tree
+id: storm
+tree: {type: thunderstorm, damage: 100}
+"""
+
+
+async def test_typing_and_picking(page, shoot, tmp_path):
+    pack = pack_of(tmp_path, {"pack.yaml": ALONE, "ember.yaml": EMBER})
+    with EditorProcess(pack) as editor:
+        await visit(page, editor, "/skill/ember/cast/children/0")
+        inspector = page.get_by_label("Inspector", exact=True)
+        await expect(inspector).to_contain_text("did you mean 'school'?")
+        await button(page, "Clear shcool").click()
+        await expect(field(page, "school")).to_have_value("physical")
+
+        # A fault comes and goes under a caret that stays in the middle of the text.
+        amount = field(page, "amount")
+        await amount.fill("1.50")
+        await expect_problems(page, "1 error")
+        await expect(amount).to_have_value("1.50")
+        await page.keyboard.press("Home")
+        await page.keyboard.type("stakcs * ")
+        await expect(amount).to_have_attribute("aria-invalid", "true")
+        await expect(inspector).to_contain_text("did you mean 'stacks'?")
+        await shoot("form-fault")
+        await page.keyboard.type("2 * ")
+        await expect(amount).to_have_value("stakcs * 2 * 1.50")
+        await page.keyboard.press("Control+a")
+        await page.keyboard.type("2 * bur")
+        await expect(page.get_by_role("option", name="by_rank(burn)")).to_be_visible()
+        await page.keyboard.press("ArrowDown")
+        await page.keyboard.press("Enter")
+        await expect(amount).to_have_value("2 * burn")
+        await amount.blur()
+        await amount.fill("7")
+        await page.keyboard.press("Control+z")
+        await expect(amount).to_have_value("2 * burn")
+
+        # From here on, the mouse alone.
+        await button(page, "Pick amount").click()
+        await page.get_by_role("option", name="by_rank(burn)").hover()
+        await shoot("form-choices")
+        await page.get_by_role("option", name="by_rank(burn)").click()
+        await button(page, "Pick amount").click()
+        await button(page, "*").click()
+        await page.get_by_role("option", name="rank", exact=True).click()
+        await expect(amount).to_have_value("by_rank(burn) * rank")
+
+        await page.get_by_title("Problems", exact=True).click()
+        await page.get_by_role("region", name="Problems").get_by_role("link").click()
+        await expect(field(page, "buff")).to_have_attribute("aria-invalid", "true")
+        await pick(page, "Pick buff", "New buff")
+        await button(page, "Open ember_buff").click()
+        await button(page, "Raise max_stacks").click()
+        await pick(page, "Add to links", "New buff")
+
+        await show_tab(page, "Fields")
+        await pick(page, "Add to cost", "mana")
+        await button(page, "Raise cost mana").click(modifiers=["Shift"])
+        await button(page, "Raise range").click()
+        await pick(page, "Pick range", "New value")
+        await button(page.get_by_role("group", name="locks"), "attack").click()
+        await button(page, "Add charges").click()
+        await expect_problems(page, "2 errors")
+        await shoot("form-skill")
+        await button(page, "Clear charges").click()
+        # What is changed and changed back is not written.
+        await button(page, "targets").click()
+        await field(page, "side").select_option("allies")
+        await field(page, "side").select_option("enemies")
+
+        await show_tab(page, "Values, keys and events")
+        await button(page, "Add to blackboard").click()
+        await field(page, "Type of my_key").select_option("unit")
+        await button(page, "Add to events").click()
+        await button(page, "Add to my_event fields").click()
+        await field(page, "Name of my_event fields my_field").fill("victim")
+        await page.keyboard.press("Enter")
+        await field(page, "my_event fields victim").select_option("unit")
+        await shoot("form-names")
+        await save(page)
+
+    skill = read(pack, "ember.yaml")
+    assert skill["describe"] == {
+        **{"name": "Ember", "aim": "unit", "range": "base_range"},
+        **{"cost": {"mana": 100}, "locks": ["move", "cast"]},
+    }
+    assert skill["values"] == {"burn": [10, 15, 20], "base_range": 650}
+    assert skill["cast"]["children"] == [
+        {"type": "damage", "target": "target", "amount": "by_rank(burn) * rank"},
+        {"type": "add_buff", "target": "target", "buff": "ember_buff"},
+    ]
+    assert list(skill["buffs"]) == ["ember_buff", "ember_buff_2"]
+    assert skill["buffs"]["ember_buff"]["max_stacks"] == 2
+    assert skill["buffs"]["ember_buff"]["links"] == ["ember_buff_2"]
+    assert skill["blackboard"] == {"my_key": {"type": "unit"}}
+    assert skill["events"] == {"my_event": {"victim": "unit"}}
+    assert "# a second" in (pack / "ember.yaml").read_text()
+
+
+async def test_a_plug_ins_action_gets_its_form(page, shoot, tmp_path):
+    site = tmp_path / "site"
+    shutil.copytree(PLUGIN / "tickwood_storm", site / "tickwood_storm")
+    info = site / "storm-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: storm\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[tickwood.plugins]\nstorm = tickwood_storm\n")
+    pack = pack_of(tmp_path, {"pack.yaml": ALONE, "storm.yaml": STORM})
+    with EditorProcess(pack, PYTHONPATH=str(site)) as editor:
+        await visit(page, editor, "/tree/storm/tree")
+        inspector = page.get_by_label("Inspector", exact=True)
+        await expect(inspector).to_contain_text("Magic damage for each bolt.")
+        await expect(field(page, "units")).to_have_attribute("placeholder", "players()")
+        await button(page, "Raise bolts").click()
+        await field(page, "every_ms").fill("0")
+        await expect(inspector).to_contain_text("every_ms is 0, and must be at least 1")
+        await shoot("form-plugin")
+        await button(page, "Clear every_ms").click()
+        await save(page)
+    assert read(pack, "storm.yaml")["tree"] == {"type": "thunderstorm", "damage": 100, "bolts": 4}
