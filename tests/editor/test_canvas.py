@@ -109,6 +109,8 @@ async def test_heroes_open_readable_and_unchanged(page, shoot, tmp_path):
         await expect(card(page, "/client")).to_contain_text("skill_cast")
         await title(page, f"{STEPS}/1").click()
         await expect(field(page, "follow")).to_have_value("caster")
+        await expect(port(page, f"{STEPS}/1", "on_hit")).to_be_visible()
+        await field(page, "follow").hover()
         await shoot("canvas-inspector")
         await tool(page, "Arrange").click()
 
@@ -213,6 +215,7 @@ async def test_copies_groups_and_notes(page, shoot, tmp_path):
         assert saved["editor"]["notes"][0]["text"] == "Too <b>slow</b>?\nAsk around."
 
         await title(page, f"{STEPS}/1").click(button="right")
+        await expect(page.locator(".react-flow__node.selected")).to_have_count(1)
         await shoot("canvas-menu")
         await page.get_by_role("menuitem", name="Duplicate").click()
         await expect_row(page, STEPS, ["pause_ms", "hot", "hot", "succeeder"])

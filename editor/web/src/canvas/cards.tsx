@@ -113,7 +113,7 @@ function FrameView({ data }: NodeProps<FrameNode>) {
 function MentionEdge({ label, markerEnd, data, ...ends }: EdgeProps<Edge<{ buffWidth: number }>>) {
   const { sourceX, sourceY, targetX, targetY } = ends;
   // To come round to the buff's left, it would have to pass behind the buff.
-  const comesFromAbove = targetX < sourceX + 20 && targetY > sourceY + 60;
+  const comesFromAbove = targetX < sourceX + 20 && targetY > sourceY - 20;
   const top = {
     targetX: targetX + (HANDLE_SIZE + data!.buffWidth) / 2,
     targetY: targetY - TITLE_MIDDLE - 1,
