@@ -1,5 +1,6 @@
 """Watching and playing in the arena view."""
 
+import math
 import re
 
 import msgpack
@@ -76,12 +77,18 @@ async def test_a_duel_is_played_with_mouse_and_keys(page, shoot):
 
         await page.mouse.click(*await arena.pixel(1, right=200, up=100), button="right")
         await arrives(http, match, 1, (0, 100))
+
+        async def has_caught_up():
+            return math.dist(await arena.pixel(3), await arena.pixel(1, up=250)) < 10
+
+        await until(has_caught_up)
         dummy = await arena.pixel(3)
         await page.mouse.click(*dummy)
-        await page.mouse.click(*dummy, button="right")
         selected = page.get_by_role("region", name="Selected unit")
+        await expect(selected).to_contain_text("Training dummy")
+        await page.mouse.click(*dummy, button="right")
         await expect(
-            selected.get_by_label(re.compile(r"\N{MULTIPLICATION SIGN}[2-5], [\d.]+ s left"))
+            selected.get_by_label(re.compile(r"Bleeding .[2-5], [\d.]+ s left"))
         ).to_be_visible()
         await expect(page.locator("[data-damage]").first).to_be_attached()
         await page.keyboard.press("s")

@@ -57,8 +57,9 @@ async def test_a_skill_is_tried_cast_again_and_debugged(page, shoot, tmp_path):
             tick = await hit.text_content()
             await page.get_by_role("button", name="Open in the debugger").click()
             await expect(page).to_have_url(re.compile(f"#/debug/replay/\\w+/{tick}/1$"))
-            await expect(page.get_by_role("dialog")).to_have_count(0)
-            await expect(page.locator(f"[data-damage='{tick}:0']")).to_be_attached(timeout=60_000)
+            await expect(page.locator(f"main [data-damage='{tick}:0']")).to_be_visible(
+                timeout=60_000
+            )
             await shoot("arena-try-it-debugger")
             await page.go_back()
             await expect(page.get_by_role("button", name="Try it")).to_be_visible()

@@ -12,6 +12,20 @@ from ops.settings import Settings
 from support.serving import arena, arena_bundle, http_to
 from support.workers import until
 
+SCALE = 0.44  # the camera's own, until it is zoomed
+
+# Counted in pictures as well as in time, since a page that gets no CPU looks still too.
+_SETTLED = """(marker) => new Promise((done) => {
+  let [place, since, pictures] = ["", 0, 0];
+  requestAnimationFrame(function look(now) {
+    const { x, y, width, height } = marker.getBoundingClientRect();
+    const middle = [x + width / 2, y + height / 2];
+    if (String(middle) !== place) [place, since, pictures] = [String(middle), now, 0];
+    if (++pictures > 8 && now - since > 350) done(middle);
+    else requestAnimationFrame(look);
+  });
+})"""
+
 
 @contextlib.asynccontextmanager
 async def server_with_pages(loaded=None, **settings):
@@ -54,18 +68,8 @@ class Arena:
 
     async def pixel(self, id, right=0, up=0):
         """So many centimetres from a resting unit, once the camera is still."""
-        boxes = []
-
-        async def is_still():
-            boxes.append(await self.unit(id).bounding_box())
-            await self.page.wait_for_timeout(150)
-            return len(boxes) > 2 and boxes[-1] == boxes[-2] == boxes[-3]
-
-        await until(is_still)
-        box = boxes[-1]
-        scale = 0.44  # the camera's own, until it is zoomed
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        return x + right * scale, y - up * scale
+        x, y = await self.unit(id).evaluate(_SETTLED)
+        return x + right * SCALE, y - up * SCALE
 
 
 async def arrives(http, match, unit, at):

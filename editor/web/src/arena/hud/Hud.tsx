@@ -11,6 +11,7 @@ import type { Session } from "../session";
 import { EventLog } from "../stage/EventLog";
 import { HeroBar } from "./HeroBar";
 import "./hud.css";
+import "./hero.css";
 import { News, Objectives, Prompts } from "./Prompts";
 import { Roster, UnitCard } from "./Roster";
 import { Scoreboard } from "./Scoreboard";

@@ -83,8 +83,8 @@ test("zooming keeps the place under the pointer", () => {
 });
 
 test("any name has a monogram", () => {
-  expect(["Reaver", "iron cleaver", "<b>", "", "𠮷野"].map(monogram)).toEqual([
-    "Re",
+  expect(["Ranger", "iron cleaver", "<b>", "", "𠮷野"].map(monogram)).toEqual([
+    "Ra",
     "IC",
     "B",
     "?",
