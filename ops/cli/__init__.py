@@ -8,12 +8,6 @@ import typer
 
 from ops.cli import (
     bench,
-    bench_debugger,
-    bench_matches,
-    bench_overview,
-    bench_service,
-    bench_transfer,
-    bench_workers,
     build,
     client,
     content,
@@ -53,22 +47,7 @@ app.command()(build.build)
 app.add_typer(sheet.app, name="sheet")
 app.command()(schema.schema)
 app.command()(content.reference)
-
-_bench = typer.Typer()
-_bench.callback(invoke_without_command=True)(bench_overview.overview)
-_bench.command()(bench_matches.service)
-_bench.command()(bench_matches.simulate)
-_bench.command()(bench_matches.scaling)
-_bench.command()(bench_matches.capacity)
-_bench.command()(bench.trees)
-_bench.command()(bench.content)
-_bench.command()(bench.recording)
-_bench.command()(bench_service.isolation)
-_bench.command()(bench_service.churn)
-_bench.command()(bench_transfer.transfer)
-_bench.command()(bench_workers.workers)
-_bench.command()(bench_debugger.debugger)
-app.add_typer(_bench, name="bench")
+app.add_typer(bench.app, name="bench")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,14 +1,14 @@
-"""`tickwood bench`: the benchmarks, each beside its peer."""
+"""`tickwood bench trees`, `content` and `recording`: single parts, each beside its peer."""
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 from importlib import metadata
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ops.cli.bench.shared import AsJson, print_json
 from ops.cli.errors import UserError
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def trees(
     agents: Annotated[int, typer.Option(min=1, help="How many trees run.")] = 1000,
     ticks: Annotated[int, typer.Option(min=1, max=1000, help="Ticks in each round.")] = 100,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run a 20-node reactive tree on many agents, in Tickwood and in py_trees."""
     from ops.cli.version import build_name
@@ -48,7 +48,7 @@ def trees(
     result = measure_trees(agents, ticks, rounds)
     peer = metadata.version("py_trees")
     if as_json:
-        print(json.dumps({"build": build_name(), "py_trees_version": peer, **asdict(result)}))
+        print_json(py_trees_version=peer, **asdict(result))
         return
     print(f"Tickwood ({build_name()}) and py_trees {peer}, in CPU time.")
     print(f"{agents:,} agents, {result.tickwood_nodes} nodes, {rounds} rounds of {ticks} ticks.")
@@ -76,7 +76,7 @@ def content(
         int, typer.Option(min=10, max=10_000, help="The larger pack's; the other has a tenth.")
     ] = 1000,
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Rounds for each case.")] = 3,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check generated packs of two sizes, beside PyYAML only parsing their files."""
     from ops.bench.content import run, step_count
@@ -86,7 +86,7 @@ def content(
     with progress_bar("Rounds", step_count(rounds)) as advance:
         result = run(skills, rounds, advance)
     if as_json:
-        print(json.dumps({"build": build_name(), **asdict(result)}))
+        print_json(**asdict(result))
         return
     print(f"Tickwood ({build_name()}), in CPU time, the best of {rounds} rounds.")
     print_table(
@@ -122,7 +122,7 @@ def recording(
         list[int] | None,
         typer.Option(min=1, max=100, help="On each server; may be repeated. [default: 1 and 8]"),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run matches with and without journals, and recover one."""
     import gc
@@ -156,7 +156,7 @@ def recording(
         recovered = run_loop(measure_recovery(pack, bundle, seconds, count))
     if as_json:
         cases = {"simulated": asdict(simulated), "recovered": asdict(recovered)}
-        print(json.dumps({"build": build_name(), "served": list(map(asdict, served)), **cases}))
+        print_json(served=list(map(asdict, served)), **cases)
         return
     print(f"Tickwood ({build_name()}) on {LEVEL}, in CPU time over all threads.")
     rows = [

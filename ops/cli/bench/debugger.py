@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ops.cli.bench.shared import AsJson, print_json
+
 if TYPE_CHECKING:
     from ops.recording.replay import Replay
 
@@ -85,7 +87,7 @@ def _measure(replay: Replay) -> dict[str, float]:
 
 def debugger(
     ticks: Annotated[int, typer.Option(min=10, max=100_000, help="The replay's length.")] = 18_000,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Time a tick with and without the debugger, and scrubbing, on bots in the largest level."""
     from content.sources import DEFAULT_PACK
@@ -95,7 +97,7 @@ def debugger(
     replay = _record(DEFAULT_PACK, ticks)
     figures = _measure(replay)
     if as_json:
-        print(json.dumps({"build": build_name(), "level": replay.head.level, **figures}))
+        print_json(level=replay.head.level, **figures)
         return
     print(f"Tickwood ({build_name()}), {replay.ticks:,} ticks of {replay.head.level}, in CPU time.")
     print_table(

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import itertools
-import json
 import sys
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ops.cli.bench.shared import AsJson, finish, heading, print_json, steps
 from ops.cli.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,51 +17,11 @@ if TYPE_CHECKING:
     from ops.bench.service import run as service_bench
     from ops.bench.service import scaling as scaling_bench
 
-_Result = TypeVar("_Result")
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 _Seconds = Annotated[int, typer.Option(min=1, max=120, help="How long each server is measured.")]
 _Clients = Annotated[int, typer.Option(min=1, max=10, help="Players in each match.")]
 _FromMinute = Annotated[
     float, typer.Option(min=0, max=7, help="Bots first play each match for this, up to twice.")
 ]
-
-
-@contextmanager
-def _steps(label: str, total: int | None) -> Iterator[Callable[[], None]]:
-    """Minutes of silence look like a hang, so a log gets a line where a terminal gets a bar."""
-    from ops.terminal import progress_bar
-
-    if not sys.stderr.isatty():
-        print(f"Measuring: {label}", file=sys.stderr, flush=True)
-    done = itertools.count(1)
-    with progress_bar(label, total) as advance:
-        yield lambda: advance(next(done))
-
-
-def finish(benchmark: Coroutine[Any, Any, _Result]) -> _Result:
-    from net import ClientError
-    from ops.bench.service.child import BenchError
-    from ops.logs import configure_logs
-    from ops.loop import run_loop
-
-    configure_logs("warning")
-    try:
-        return run_loop(benchmark)
-    except (BenchError, ClientError) as error:
-        raise UserError(str(error)) from None
-
-
-def print_json(**figures: Any) -> None:
-    from ops.cli.version import build_name
-
-    print(json.dumps({"build": build_name(), **figures}))
-
-
-def _heading(text: str) -> None:
-    from ops.cli.version import build_name
-
-    print(f"Tickwood ({build_name()}) {text}")
 
 
 def measure_service(
@@ -77,14 +34,14 @@ def measure_service(
     from ops.bench.service.sample import Load
 
     try:
-        with _steps("Colyseus, installed if need be", None):
+        with steps("Colyseus, installed if need be", None):
             peer = colyseus.install()
     except BenchError as error:
         raise UserError(str(error)) from None
     if peer is None:
         print("warning: Colyseus is left out, since it needs Node.js and npm", file=sys.stderr)
     load = Load(rooms, clients, seconds)
-    with _steps("served matches", seconds_needed(load, rounds, peer is not None)) as on_second:
+    with steps("served matches", seconds_needed(load, rounds, peer is not None)) as on_second:
         return finish(run(Midgame(from_minute), peer, load, rounds, on_second))
 
 
@@ -104,7 +61,7 @@ def service(
     if as_json:
         print_json(colyseus_version=version(), **asdict(result))
         return
-    _heading(f"and its peers, each with {rooms} rooms of {clients} clients, in CPU time.")
+    heading(f"and its peers, each with {rooms} rooms of {clients} clients, in CPU time.")
     sides = {
         "Tickwood, whole matches": result.tickwood,
         f"Colyseus {version()}, sync alone": result.colyseus,
@@ -138,7 +95,7 @@ def measure_simulation(matches: int = 3, ticks: int | None = None) -> simulation
     from content import load_pack
     from ops.bench.simulation import run
 
-    with _steps("bot matches", matches) as on_match:
+    with steps("bot matches", matches) as on_match:
         return run(load_pack(), matches, ticks, on_match)
 
 
@@ -152,7 +109,7 @@ def simulate(
     if as_json:
         print_json(**asdict(result))
         return
-    _heading(
+    heading(
         f"plays {result.times_real_time:,.0f} times real time ({min(result.by_seed):,.0f} to "
         f"{max(result.by_seed):,.0f}), with {result.mean_units:.0f} living units on average."
     )
@@ -166,9 +123,9 @@ def measure_scaling(
     from ops.bench.service.sample import WARM_UP_S, Load
     from ops.bench.service.scaling import run
 
-    with _steps("ten times the units", units.step_count(2 * seconds)) as on_second:
+    with steps("ten times the units", units.step_count(2 * seconds)) as on_second:
         by_units = units.run(lanes, 2 * seconds, on_second)
-    with _steps("ten times the matches", 2 * (WARM_UP_S + seconds)) as on_second:
+    with steps("ten times the matches", 2 * (WARM_UP_S + seconds)) as on_second:
         load = Load(matches, clients, seconds)
         return by_units, finish(run(Midgame(from_minute), load, on_second))
 
@@ -188,7 +145,7 @@ def scaling(
     if as_json:
         print_json(units=asdict(by_units), matches=asdict(by_matches))
         return
-    _heading("in CPU time.")
+    heading("in CPU time.")
     rows = [[f"{case.mean_units:,.0f}", f"{case.us_per_tick:,.0f}"] for case in by_units.cases]
     print_table(["Units", "µs a tick"], rows, text_columns=0)
     rows = [
@@ -210,7 +167,7 @@ def measure_capacity(
     from ops.bench.service.midgame import Midgame
     from ops.bench.service.sample import Load
 
-    with _steps("capacity, in about six trials", None) as on_second:
+    with steps("capacity, in about six trials", None) as on_second:
         return finish(run(Midgame(from_minute), Load(most, clients, seconds), on_second))
 
 
@@ -228,7 +185,7 @@ def capacity(
     if as_json:
         print_json(**asdict(result))
         return
-    _heading(f"holds {result.matches} matches of {clients} players.")
+    heading(f"holds {result.matches} matches of {clients} players.")
     rows = [
         [str(trial.matches), f"{trial.late_share:.2%}", f"{trial.core_share:.0%}"]
         for trial in result.trials

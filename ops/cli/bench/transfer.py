@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import itertools
-import json
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from ops.cli.bench_matches import finish
+from ops.cli.bench.shared import AsJson, finish, print_json
 
 
 def transfer(
     transfers: Annotated[int, typer.Option(min=1, max=200, help="How often it moves.")] = 20,
     age: Annotated[int, typer.Option(min=1, max=1200, help="Seconds played before.")] = 600,
     others: Annotated[int, typer.Option(min=0, max=50, help="Bot matches on each server.")] = 4,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Move a match with players to and fro between two servers, and time its pauses."""
     from ops.bench.transfer import run
@@ -27,7 +26,7 @@ def transfer(
         done = itertools.count(1)
         result = finish(run(transfers, age, others, lambda: advance(next(done))))
     if as_json:
-        print(json.dumps({"build": build_name(), **asdict(result)}))
+        print_json(**asdict(result))
         return
     print(
         f"Tickwood ({build_name()}), {transfers} transfers of {result.level} with "

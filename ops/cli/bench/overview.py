@@ -8,11 +8,12 @@ from typing import Any
 
 import typer
 
-from ops.cli import bench, bench_matches
+from ops.cli.bench import matches, parts
+from ops.cli.bench.shared import AsJson, print_json
 from ops.cli.errors import UserError
 
 
-def overview(context: typer.Context, as_json: bench_matches.AsJson = False) -> None:
+def overview(context: typer.Context, as_json: AsJson = False) -> None:
     """Run a benchmark beside its peer. Without a command, run the main ones, for ten minutes."""
     if context.invoked_subcommand is not None:
         if as_json:
@@ -22,18 +23,18 @@ def overview(context: typer.Context, as_json: bench_matches.AsJson = False) -> N
     from ops.terminal import print_table
 
     try:
-        trees = bench.measure_trees()
+        trees = parts.measure_trees()
     except UserError as error:
         trees = None
         print(f"warning: the trees are left out, since {error}", file=sys.stderr)
-    service = bench_matches.measure_service()
-    simulated = bench_matches.measure_simulation()
-    by_units, by_matches = bench_matches.measure_scaling()
-    capacity = bench_matches.measure_capacity()
+    service = matches.measure_service()
+    simulated = matches.measure_simulation()
+    by_units, by_matches = matches.measure_scaling()
+    capacity = matches.measure_capacity()
     if as_json:
-        parts: dict[str, Any] = {"service": service, "simulate": simulated, "trees": trees}
-        parts |= {"units": by_units, "matches": by_matches, "capacity": capacity}
-        bench_matches.print_json(**{name: part and asdict(part) for name, part in parts.items()})
+        results: dict[str, Any] = {"service": service, "simulate": simulated, "trees": trees}
+        results |= {"units": by_units, "matches": by_matches, "capacity": capacity}
+        print_json(**{name: part and asdict(part) for name, part in results.items()})
         return
     figures = {
         "CPU a room-tick, times Colyseus'": (service.cpu_ratio, 2),

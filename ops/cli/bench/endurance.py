@@ -2,33 +2,18 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Coroutine
 from dataclasses import asdict
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 import typer
 
-from ops.cli.errors import UserError
-
-_Result = TypeVar("_Result")
-
-
-def _finish(benchmark: Coroutine[Any, Any, _Result]) -> _Result:
-    import asyncio
-
-    from net import ClientError
-
-    try:
-        return asyncio.run(benchmark)
-    except ClientError as error:
-        raise UserError(str(error)) from None
+from ops.cli.bench.shared import AsJson, finish, print_json
 
 
 def isolation(
     rounds: Annotated[int, typer.Option(min=1, max=100, help="Pairs of turns.")] = 5,
     seconds: Annotated[int, typer.Option(min=1, max=60, help="The length of a turn.")] = 8,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Time a match's players with and without a flooding, a deaf and a garbling client."""
     from ops.bench.isolation import run
@@ -36,9 +21,9 @@ def isolation(
     from ops.terminal import print_table, progress_bar
 
     with progress_bar("Rounds", rounds) as advance:
-        result = _finish(run(rounds, seconds, advance))
+        result = finish(run(rounds, seconds, advance))
     if as_json:
-        print(json.dumps({"build": build_name(), **asdict(result)}))
+        print_json(**asdict(result))
         return
     print(f"Tickwood ({build_name()}), {result.good_clients} good clients, {rounds} rounds.")
     print_table(
@@ -68,7 +53,7 @@ def isolation(
 def churn(
     matches: Annotated[int, typer.Option(min=20, max=100_000, help="How many to play.")] = 2000,
     level: Annotated[str, typer.Option(help="A level of the built-in pack.")] = "",
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Make, join and end many matches, and follow the server's memory."""
     from ops.bench.churn import LEVEL, run
@@ -76,9 +61,9 @@ def churn(
     from ops.terminal import print_table, progress_bar
 
     with progress_bar("Matches", matches) as advance:
-        result = _finish(run(matches, level or LEVEL, advance))
+        result = finish(run(matches, level or LEVEL, advance))
     if as_json:
-        print(json.dumps({"build": build_name(), **asdict(result)}))
+        print_json(**asdict(result))
         return
     print(f"Tickwood ({build_name()}), {result.results_delivered:,} results delivered.")
     rows = [[f"{count:,}", f"{size / 1e6:.1f}"] for count, size in result.resident_bytes.items()]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from ops.cli.bench_matches import finish
+from ops.cli.bench.shared import AsJson, finish, print_json
 
 
 def workers(
@@ -22,7 +21,7 @@ def workers(
     from_minute: Annotated[
         float, typer.Option(min=0, max=7, help="The matches are this old, and up to twice that.")
     ] = 7.0,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Count the bot matches that several workers carry, and that one process does."""
     from ops.bench.service.midgame import Midgame
@@ -33,7 +32,7 @@ def workers(
     with progress_bar("Turns", 2 * rounds) as advance:
         result = finish(run(Midgame(from_minute), workers, matches, rounds, seconds, advance))
     if as_json:
-        print(json.dumps({"build": build_name(), **asdict(result)}))
+        print_json(**asdict(result))
         return
     print(f"Tickwood ({build_name()}), bots on {result.level}, turns of {seconds} s.")
     rows = [

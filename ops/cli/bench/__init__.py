@@ -1,0 +1,20 @@
+"""`tickwood bench`: its commands. What they measure is in ops/bench."""
+
+import typer
+
+from ops.cli.bench import debugger, endurance, matches, overview, parts, transfer, workers
+
+app = typer.Typer()
+app.callback(invoke_without_command=True)(overview.overview)
+app.command()(matches.service)
+app.command()(matches.simulate)
+app.command()(matches.scaling)
+app.command()(matches.capacity)
+app.command()(parts.trees)
+app.command()(parts.content)
+app.command()(parts.recording)
+app.command()(endurance.isolation)
+app.command()(endurance.churn)
+app.command()(transfer.transfer)
+app.command()(workers.workers)
+app.command()(debugger.debugger)

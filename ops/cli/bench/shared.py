@@ -1,0 +1,55 @@
+"""What the benchmarks' commands share: progress, errors and output."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from ops.cli.errors import UserError
+
+_Result = TypeVar("_Result")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+@contextmanager
+def steps(label: str, total: int | None) -> Iterator[Callable[[], None]]:
+    """Minutes of silence look like a hang, so a log gets a line where a terminal gets a bar."""
+    from ops.terminal import progress_bar
+
+    if not sys.stderr.isatty():
+        print(f"Measuring: {label}", file=sys.stderr, flush=True)
+    done = itertools.count(1)
+    with progress_bar(label, total) as advance:
+        yield lambda: advance(next(done))
+
+
+def finish(benchmark: Coroutine[Any, Any, _Result]) -> _Result:
+    from net import ClientError
+    from ops.bench.service.child import BenchError
+    from ops.logs import configure_logs
+    from ops.loop import run_loop
+
+    configure_logs("warning")
+    try:
+        return run_loop(benchmark)
+    except (BenchError, ClientError) as error:
+        raise UserError(str(error)) from None
+
+
+def print_json(**figures: Any) -> None:
+    from ops.cli.version import build_name
+
+    print(json.dumps({"build": build_name(), **figures}))
+
+
+def heading(text: str) -> None:
+    from ops.cli.version import build_name
+
+    print(f"Tickwood ({build_name()}) {text}")
