@@ -41,6 +41,8 @@ def _default(field: Field[Any]) -> str:
         return "required"
     if field.default is None or field.default in ("", [], {}):
         return ""
+    if isinstance(field.default, str):
+        return f"`{field.default}`"
     return "`{}`".format(json.dumps(field.default).replace('"', ""))
 
 
