@@ -65,7 +65,12 @@ class Search(NodeScheme, Filtering):
         return seeing_it(site) if name in ("where", "order_by") else site
 
     def arguments(self) -> dict[str, Any]:
-        return {**self.filter_arguments(), "each": self.site.names.frame.it()}
+        arguments = self.filter_arguments()
+        common = {
+            name: arguments.pop(name) for name in ("key", "filter", "where", "order_by", "limit")
+        }
+        selection = search.Selection(each=self.site.names.frame.it(), **common)
+        return {**arguments, "selection": selection}
 
 
 class SearchAround(Search):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ops.balance.tally import HeroRecord, Tally
 from sim import Event, Match, Pack
@@ -17,8 +17,9 @@ UNFINISHED = "unfinished"
 
 
 @dataclass(frozen=True)
-class Outcome:
-    level: str
+class MatchRow:
+    """What a report lists of each match."""
+
     seed: int
     ticks: int
     match_s: float
@@ -26,10 +27,18 @@ class Outcome:
     reason: str
     winner: int | None
     error: str
-    faults: list[str]
     mean_units: float
     cpu_s: float
+
+
+@dataclass(frozen=True)
+class Outcome(MatchRow):
+    level: str
+    faults: list[str]
     heroes: list[HeroRecord]
+
+    def row(self) -> MatchRow:
+        return MatchRow(**{field.name: getattr(self, field.name) for field in fields(MatchRow)})
 
 
 def play(

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ops.balance.intervals import Estimate, mean, share
-from ops.balance.play import UNFINISHED, Outcome
+from ops.balance.play import UNFINISHED, MatchRow, Outcome
 from ops.balance.tally import HeroRecord, SkillUse
 from sim import Pack
 from sim.combat.skill_definition import SLOTS
@@ -46,19 +46,6 @@ class SkillRow:
     damage: Estimate
     hero_damage: Estimate
     healing: Estimate
-
-
-@dataclass(frozen=True)
-class MatchRow:
-    seed: int
-    ticks: int
-    match_s: float
-    digest: str
-    reason: str
-    winner: int | None
-    error: str
-    mean_units: float
-    cpu_s: float
 
 
 @dataclass(frozen=True)
@@ -103,10 +90,7 @@ def build_report(pack: Pack, outcomes: list[Outcome]) -> Report:
         skills=skills,
         never_cast=_never_cast([*heroes, *drawable], skills),
         faults=list(dict.fromkeys(fault for outcome in outcomes for fault in outcome.faults)),
-        results=[
-            MatchRow(**{field: getattr(outcome, field) for field in MatchRow.__annotations__})
-            for outcome in outcomes
-        ],
+        results=[outcome.row() for outcome in outcomes],
     )
 
 

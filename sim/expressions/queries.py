@@ -11,6 +11,7 @@ from sim.expressions.names import readable_unit
 
 if TYPE_CHECKING:
     from sim.combat.buff_definition import BuffDefinition
+    from sim.combat.skill import Skill
 
 
 class StacksOf(NumberExpr):
@@ -49,7 +50,9 @@ class HasTag(BoolExpr):
         return self.tag in self.of.entity(scope).tags
 
 
-class CooldownLeft(NumberExpr):
+class SkillNumber(NumberExpr):
+    """A figure of the skill in a unit's slot, and 0 for an empty slot."""
+
     def __init__(self, of: Expr, slot: str) -> None:
         super().__init__()
         self.of = of
@@ -57,30 +60,26 @@ class CooldownLeft(NumberExpr):
 
     def number(self, scope: Scope) -> float:
         skill = readable_unit(self.of, scope).skills.find(self.slot)
-        clock = scope.match.clock
-        return 0.0 if skill is None else clock.ms(max(0, skill.ready_tick - clock.now))
+        return 0.0 if skill is None else self.read(skill)
+
+    def read(self, skill: Skill) -> float:
+        raise NotImplementedError
 
 
-class RankOf(NumberExpr):
-    def __init__(self, of: Expr, slot: str) -> None:
-        super().__init__()
-        self.of = of
-        self.slot = slot
-
-    def number(self, scope: Scope) -> float:
-        skill = readable_unit(self.of, scope).skills.find(self.slot)
-        return 0.0 if skill is None else float(skill.rank)
+class CooldownLeft(SkillNumber):
+    def read(self, skill: Skill) -> float:
+        clock = skill.match.clock
+        return clock.ms(max(0, skill.ready_tick - clock.now))
 
 
-class ChargesOf(NumberExpr):
-    def __init__(self, of: Expr, slot: str) -> None:
-        super().__init__()
-        self.of = of
-        self.slot = slot
+class RankOf(SkillNumber):
+    def read(self, skill: Skill) -> float:
+        return float(skill.rank)
 
-    def number(self, scope: Scope) -> float:
-        skill = readable_unit(self.of, scope).skills.find(self.slot)
-        return 0.0 if skill is None else float(skill.charges)
+
+class ChargesOf(SkillNumber):
+    def read(self, skill: Skill) -> float:
+        return float(skill.charges)
 
 
 class SkillIn(Expr):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import cast, final
 
 from sim.combat.projectile import Projectile
 from sim.core.geometry import Point, length
@@ -14,8 +14,9 @@ from sim.units.entity import Entity
 from sim.units.filters import UnitFilter, ranked
 
 
-class Search(Node):
-    """Writes what it finds to `key`: all of it to a list, or the first to a unit. Fails on none."""
+@final
+class Selection:
+    """Which candidates count. They go to `key`: all of them to a list, or the first to a unit."""
 
     def __init__(
         self,
@@ -26,7 +27,6 @@ class Search(Node):
         order_by: Expr | None,
         limit: Expr | None,
     ) -> None:
-        super().__init__()
         self.key = key
         self.filter = filter
         self.each = each
@@ -61,9 +61,6 @@ class Search(Node):
             self.key.write(tree, found)
         return SUCCESS if found else FAILURE
 
-    def stop(self, tree: Tree) -> None:
-        tree.slots[self.each.slot] = None
-
 
 def _best(found: list[Entity], scores: list[float]) -> Entity | None:
     best: Entity | None = None
@@ -76,20 +73,20 @@ def _best(found: list[Entity], scores: list[float]) -> Entity | None:
     return best
 
 
+class Search(Node):
+    """Fails if it finds none."""
+
+    def __init__(self, selection: Selection) -> None:
+        super().__init__()
+        self.selection = selection
+
+    def stop(self, tree: Tree) -> None:
+        tree.slots[self.selection.each.slot] = None
+
+
 class FindUnits(Search):
-    def __init__(
-        self,
-        key: Key,
-        filter: UnitFilter,
-        each: SlotKey,
-        where: Expr | None,
-        order_by: Expr | None,
-        limit: Expr | None,
-        at: Expr,
-        radius: Expr,
-        visible: bool,
-    ) -> None:
-        super().__init__(key, filter, each, where, order_by, limit)
+    def __init__(self, selection: Selection, at: Expr, radius: Expr, visible: bool) -> None:
+        super().__init__(selection)
         self.at = at
         self.radius = radius
         self.visible = visible
@@ -101,10 +98,10 @@ class FindUnits(Search):
         for entity in self.around(tree, at, self.radius.number(tree)):
             if not self.visible or entity.is_seen_by(team):
                 near.append(entity)
-        return self.conclude(tree, near, at)
+        return self.selection.conclude(tree, near, at)
 
     def around(self, tree: Tree, at: Point, radius: float) -> list[Entity]:
-        teams = self.filter.teams(tree.team())
+        teams = self.selection.filter.teams(tree.team())
         return cast(list[Entity], tree.match.grid.touching(at.x, at.y, radius, teams))
 
 
@@ -128,18 +125,9 @@ class FindColliders(FindUnits):
 
 
 class FilterUnits(Search):
-    def __init__(
-        self,
-        key: Key,
-        filter: UnitFilter,
-        each: SlotKey,
-        where: Expr | None,
-        order_by: Expr | None,
-        limit: Expr | None,
-        among: Expr,
-    ) -> None:
-        super().__init__(key, filter, each, where, order_by, limit)
+    def __init__(self, selection: Selection, among: Expr) -> None:
+        super().__init__(selection)
         self.among = among
 
     def start(self, tree: Tree) -> int:
-        return self.conclude(tree, self.among.entities(tree), None)
+        return self.selection.conclude(tree, self.among.entities(tree), None)
