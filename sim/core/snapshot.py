@@ -10,14 +10,14 @@ import msgpack
 from sim.core.errors import SnapshotError
 from sim.core.geometry import Point
 from sim.core.limits import MAX_TEAM
+from sim.core.snapshot_upgrades import ROW_HEAD, UPGRADES, upgrade
 from sim.core.state import Definition, State, attribute_names
 
-SNAPSHOT_FORMAT: Final = 1
+SNAPSHOT_FORMAT: Final = len(UPGRADES) + 1
 MAX_SNAPSHOT_BYTES: Final = 32 << 20
 MAX_OBJECTS: Final = 250_000
 _MAX_CONTAINERS: Final = 2_000_000
 _MAGIC: Final = "tickwood-snapshot"
-_HEAD: Final = 3  # a row's class, definition and named state
 
 
 def _class_name(cls: type) -> str:
@@ -60,7 +60,7 @@ class _Layout:
         self.others: list[int] = []
         for column, name in enumerate(self.names):
             is_float = isinstance(getattr(blank, name), float)
-            (self.floats if is_float else self.others).append(_HEAD + column)
+            (self.floats if is_float else self.others).append(ROW_HEAD + column)
 
 
 @final
@@ -163,10 +163,10 @@ def parse(data: bytes) -> dict[str, Any]:
         raise SnapshotError(f"not a snapshot: its msgpack is damaged ({error!r})") from None
     if not isinstance(document, dict) or document.get("kind") != _MAGIC:
         raise SnapshotError("not a snapshot")
-    if document.get("format") != SNAPSHOT_FORMAT:
+    if document.get("format") not in range(1, SNAPSHOT_FORMAT + 1):
         raise SnapshotError(
             f"the snapshot has format {document.get('format')!r}, "
-            f"and this release reads format {SNAPSHOT_FORMAT}"
+            f"and this release reads up to format {SNAPSHOT_FORMAT}"
         )
     return document
 
@@ -214,6 +214,7 @@ def _fits(name: str, value: object, default: object) -> bool:
 def read(document: dict[str, Any], root: State, definitions: dict[str, Definition]) -> None:
     """Fill the blank `root`. An attribute that an older snapshot lacks keeps its default."""
     known = _state_classes()
+    upgrade(document, UPGRADES[document["format"] - 1 :], known)
     for ref in document["definitions"]:
         if ref not in definitions:
             raise SnapshotError(f"the snapshot needs {ref!r}, which this pack doesn't have")
@@ -230,7 +231,7 @@ def read(document: dict[str, Any], root: State, definitions: dict[str, Definitio
     for index, row in enumerate(rows):
         class_name, names = document["classes"][row[0]]
         cls = known[class_name]
-        if len(row) != _HEAD + len(names) or (index == 0) != (cls is type(root)):
+        if len(row) != ROW_HEAD + len(names) or (index == 0) != (cls is type(root)):
             raise SnapshotError(f"the snapshot is damaged: object {index} doesn't fit its class")
         state = root if index == 0 else _blank(cls, root, reader.decode(row[1], 0))
         reader.states.append(state)
@@ -240,7 +241,7 @@ def read(document: dict[str, Any], root: State, definitions: dict[str, Definitio
     for index, state in enumerate(reader.states):
         row = rows[index]
         for column, name in enumerate(document["classes"][row[0]][1]):
-            value = reader.decode(row[_HEAD + column], 0)
+            value = reader.decode(row[ROW_HEAD + column], 0)
             if not _fits(name, value, getattr(state, name)):
                 raise SnapshotError(f"the snapshot is damaged: {name} of object {index}")
             setattr(state, name, value)
