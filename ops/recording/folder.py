@@ -11,6 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+LAYOUT = 1
+"""Of what lies where. Later layouts give their number in a file `layout`, which this one lacks."""
+
 PARTIAL = ".partial"
 # Journals in `transfers/`: one that its source has let go of, and its target's whole copy.
 HANDED = ".handed"
@@ -95,6 +98,9 @@ class DataFolder:
 
     def _open(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with contextlib.suppress(FileNotFoundError):
+            if (layout := int((self.path / "layout").read_bytes())) > LAYOUT:
+                raise ValueError(f"it has layout {layout}, and this release reads up to {LAYOUT}")
         lock = self._lock = os.open(self.path / "lock", os.O_RDWR | os.O_CREAT, 0o600)
         if not _try_lock(lock):
             holder = b""

@@ -15,7 +15,7 @@ from content.bundle_file import BundleError, content_hash, read_bundle_file, uns
 from net.rooms.lobby import EndedMatch
 from ops.recording.folder import PARTIAL, DataFolder, replacing
 from ops.recording.metrics import RecordingMetrics
-from ops.recording.records import RecordingError, unpack
+from ops.recording.records import FORMAT, RecordingError, unpack
 from ops.recording.replay_writer import write_replay
 
 _REPLAY = ".replay"
@@ -97,7 +97,7 @@ class Replays:
                 # Beside the replay and not in it, since it has the tokens' hashes.
                 fields = {**ended._asdict(), "token_hashes": sorted(ended.token_hashes)}
                 with replacing(self.path(id).with_suffix(_ENDED)) as file:
-                    file.write(msgpack.packb(fields))
+                    file.write(msgpack.packb({"format": FORMAT, **fields}))
         finally:
             self._prune()
 
@@ -108,6 +108,8 @@ class Replays:
             path = self.path(id).with_suffix(_ENDED)
             try:
                 fields = unpack(path.read_bytes())
+                if fields["format"] > FORMAT:
+                    raise RecordingError(f"it has format {fields['format']}, of a later release")
                 fields["token_hashes"] = frozenset(fields["token_hashes"])
                 known = {name: fields[name] for name in EndedMatch._fields if name in fields}
                 if fields["summary"]["id"] == id:

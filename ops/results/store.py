@@ -12,6 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import structlog
 
+FORMAT = 1
+"""Kept as the file's `user_version`, which is 0 until the tables are made."""
+
 OWED_FACTOR = 10
 """Results that are not yet acknowledged outlast the others by this much."""
 
@@ -58,7 +61,13 @@ class ResultStore:
         try:
             # The system caches the file anyway, and by default this copy would grow to 2 MB.
             database.execute("PRAGMA cache_size = -128")
-            database.executescript(_TABLES)
+            (format,) = database.execute("PRAGMA user_version").fetchone()
+            if format > FORMAT:
+                raise sqlite3.DatabaseError(
+                    f"it has format {format}, and this release reads up to format {FORMAT}"
+                )
+            if format == 0:
+                database.executescript(f"BEGIN; {_TABLES} PRAGMA user_version = {FORMAT}; COMMIT;")
         except sqlite3.Error:
             database.close()
             raise
