@@ -9,7 +9,7 @@ from urllib.parse import quote, urlsplit
 
 import aiohttp
 
-from net.client.errors import ClientError
+from net.client.errors import ClientError, MovedError
 
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
@@ -44,7 +44,10 @@ class Api:
             async with self.http.request(method, self.base + path, json=given) as response:
                 answer = await response.json()
                 if response.status >= 400:
-                    raise ClientError(answer["error"]["code"], answer["error"]["message"])
+                    problem = answer["error"]
+                    if problem["code"] == "match_moved":
+                        raise MovedError(problem["message"], str(problem["to"]))
+                    raise ClientError(problem["code"], problem["message"])
                 return answer
         except aiohttp.ClientSSLError as error:  # a certificate's fault is a ValueError too
             raise ClientError("unreachable", f"no TLS with {self.base}: {error}") from None

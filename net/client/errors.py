@@ -9,3 +9,11 @@ class ClientError(Exception):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+class MovedError(ClientError):
+    """`to` is the API of the server that the match went to."""
+
+    def __init__(self, message: str, to: str) -> None:
+        super().__init__("match_moved", message)
+        self.to = to

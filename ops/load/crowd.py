@@ -9,14 +9,16 @@ from typing import Any
 from urllib.parse import quote
 
 from net.client.api import Api
-from net.client.errors import ClientError
+from net.client.errors import ClientError, MovedError
 from ops.load.player import Player, Tally
 
 MAX_CLIENTS = 20_000
 
 _FULL = ("server_full", "server_busy")
+_PASSING = ("unreachable", "worker_down", "match_moving")
 _PATIENCE_S = 15.0
 _POLL_S = 0.02
+_RETRY_S = 0.2
 
 
 async def wait_until(test: Callable[[], bool], seconds: float) -> None:
@@ -113,13 +115,32 @@ class Crowd:
                 limit.reschedule(asyncio.get_running_loop().time() + _PATIENCE_S)
 
     async def _end(self, match: str) -> bool:
-        """Waits for a server that is restarting."""
+        """Follows it to another server, and waits for one that is restarting."""
+        api, last_seen = self._api, self._last_seen(match)
         while True:
             try:
-                await self._api.call("DELETE", f"/v1/matches/{match}")
-            except ClientError as error:
-                if error.code != "unreachable":
-                    return error.code == "unknown_match"
-                await asyncio.sleep(0.2)
-            else:
+                await api.call("DELETE", f"/v1/matches/{match}")
                 return True
+            except MovedError as error:
+                server = error.to
+                await asyncio.sleep(_POLL_S)  # while it is in doubt, two may name each other
+            except ClientError as error:
+                # A server that has drained is gone, or knows nothing of the match any more.
+                if last_seen is not None and error.code in ("unreachable", "unknown_match"):
+                    server, last_seen = last_seen, None
+                elif error.code in _PASSING:
+                    server = api.base
+                    await asyncio.sleep(_RETRY_S)
+                else:
+                    return error.code == "unknown_match"
+            try:
+                api = Api(api.http, server)
+            except ClientError:
+                return False
+            if self._api.base.startswith("https:") and not api.base.startswith("https:"):
+                return False  # the key would travel in the clear
+
+    def _last_seen(self, match: str) -> str | None:
+        """The server that its players were last redirected to."""
+        urls = [each.connection.url for each in self.matches[match] if each.was_redirected]
+        return urls[0].removesuffix(f"/play/{match}") if urls else None

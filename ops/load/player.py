@@ -54,6 +54,7 @@ class Player:
         hello = {"t": "hello", "token": seat["token"], "protocol": PROTOCOL_VERSION}
         self.connection = Connection(seat["url"], hello, self._take, _RECONNECT_S)
         self.gives_orders = False
+        self.was_redirected = False
         self._bounds = bounds
         self._random = random.Random()
         self._goal = (0.0, 0.0)
@@ -141,6 +142,7 @@ class Player:
             self.tally.errors[frame["reason"]] += 1
         elif kind in ("disconnected", "redirected"):
             self._is_cut_off = True
+            self.was_redirected |= kind == "redirected"
         elif kind == "end":
             self.end_reason = frame["reason"]
 

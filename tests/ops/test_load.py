@@ -1,6 +1,7 @@
 """`tickwood load`, and the counting behind its report."""
 
 import asyncio
+import contextlib
 import json
 import signal
 import socket
@@ -12,11 +13,20 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as StandIn
 
 from net.client.api import open_api
+from ops.load.crowd import Crowd, find_level
 from ops.load.durations import Durations, Spread
 from ops.load.run import Plan, run_load
 from ops.load.scrape import Growth
 from ops.load.wording import describe, faults
-from support.serving import TICKWOOD, ServerProcess, clean_environment, http_to, local_server
+from support.serving import (
+    TICKWOOD,
+    ServerProcess,
+    clean_environment,
+    eventually,
+    http_to,
+    local_server,
+)
+from support.transfers import server_for, transfer
 
 
 def start_load(*flags, **variables):
@@ -55,6 +65,38 @@ async def test_a_full_server_gets_the_load_that_it_takes():
         assert (await http.metrics())["tickwood_full",] == 1
     assert (report.matches, report.clients) == (1, 2)
     assert "already runs its 1 matches" in report.refusal
+
+
+async def test_moved_matches_are_ended_where_they_are_unless_the_key_is_refused():
+    async with (
+        server_for(api_key="ours") as a,
+        server_for(api_key="ours") as b,
+        server_for(api_key="ours") as c,
+        server_for(api_key="theirs") as d,
+        open_api(a.url, "ours") as api,
+    ):
+        async with Crowd(api, await find_level(api, "duel")) as crowd:
+            for _ in range(2):
+                await crowd.add_match(0)
+            far, locked = crowd.matches
+            await transfer(a, far, b.url)
+            await transfer(b, far, c.url)
+            await transfer(a, locked, d.url, key="theirs")
+        assert list(c.lobby.ended) == [far]
+        assert list(d.lobby.rooms) == crowd.left_running == [locked]
+
+
+async def test_a_match_whose_source_has_exited_is_ended_where_its_players_went():
+    async with server_for() as b, contextlib.AsyncExitStack() as source:
+        a = await source.enter_async_context(server_for())
+        async with open_api(a.url) as api, Crowd(api, await find_level(api, "duel")) as crowd:
+            await crowd.add_match(1)
+            await crowd.settle()
+            (match,) = crowd.matches
+            await transfer(a, match, b.url)
+            await eventually(lambda: crowd.tally.reconnections)
+            await source.aclose()
+        assert (list(b.lobby.ended), crowd.left_running) == ([match], [])
 
 
 def forgetful_server(after_the_drop):
