@@ -102,6 +102,8 @@ class MatchRoutes:
             old = await remembered_match(self._results, ResultFilter(external_id=body.external_id))
         await once_measured(lobby, body.level)
         if body.external_id is not None:
+            if (arriving := lobby.moves.arriving_as(body.external_id)) is not None:
+                await lobby.until_settled(arriving)  # its source already sends repeats to here
             await lobby.until_thawed(lambda room: room.booking.external_id == body.external_id)
             # No wait from here until the match exists, so that two repeats at once make only one.
             for room in lobby.rooms.values():
@@ -118,6 +120,8 @@ class MatchRoutes:
             for moved in lobby.moves.gone.values():
                 if moved.external_id == body.external_id:
                     raise moved.refusal()
+            if (arriving := lobby.moves.arriving_as(body.external_id)) is not None:
+                raise still_moving(arriving)
         room = lobby.create(
             body.level,
             seed=body.seed,

@@ -31,9 +31,12 @@ class Moves:
         self.gone: dict[str, MovedMatch] = {}
         # Being copied to here. Each has a place among the server's matches.
         self.expected: set[str] = set()
-        # Stored whole, and waiting for the word that their source has let go.
-        self.arriving: set[str] = set()
+        # Stored whole, and waiting for the word that their source has let go. With `external_id`s.
+        self.arriving: dict[str, str | None] = {}
         self._news = asyncio.Event()
+
+    def arriving_as(self, external_id: str) -> str | None:
+        return next((id for id, each in self.arriving.items() if each == external_id), None)
 
     def changed(self) -> None:
         self._news.set()

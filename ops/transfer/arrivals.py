@@ -74,6 +74,9 @@ class Arrivals:
             if (attempt.match, attempt.id) in self.receipts:
                 copy.path.replace(self._store.journal_path(attempt.match))
             else:
+                # If it cannot be read, its commit says why.
+                with contextlib.suppress(RecordingError, OSError, LookupError, TypeError):
+                    copy.external_id = copy.read().state["booking"]["external_id"]
                 self._copies[attempt.match, attempt.id] = copy
                 self._log(copy).info("transfer awaits its source")
         self._publish()
@@ -262,7 +265,7 @@ class Arrivals:
     def _publish(self) -> None:
         moves, copies = self._lobby.moves, self._copies.values()
         moves.expected = {each.attempt.match for each in copies if not self._is_idle(each)}
-        moves.arriving = {each.attempt.match for each in copies if each.is_sealed}
+        moves.arriving = {each.attempt.match: each.external_id for each in copies if each.is_sealed}
         moves.changed()
 
     def _log(self, copy: Copy) -> structlog.typing.FilteringBoundLogger:

@@ -31,6 +31,7 @@ class Copy:
         """One that a restart finds has no `offer`, and is sealed."""
         self.attempt = attempt
         self.offer = offer
+        self.external_id = None if offer is None else offer.external_id
         self.is_sealed = offer is None
         self.is_promised = False  # a commit has come, so it is never dropped
         self.heard_at = time.monotonic()

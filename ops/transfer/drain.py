@@ -16,6 +16,7 @@ from ops.settings import Settings
 from ops.transfer.transfers import Transfers
 
 _AT_ONCE = 3  # one is paused while the others are copied
+_MOST_MISSES = 3  # in a round
 _POLL_S = 0.02
 _FIRST_RETRY_S = 1.0
 _LONGEST_RETRY_S = 16.0
@@ -50,7 +51,7 @@ class Drain:
         moves, ledger = self._lobby.moves, self._transfers.ledger
         # A source that has let go counts on this server, so its commit is waited for.
         await _wait_while(
-            lambda: moves.arriving & moves.expected, time.monotonic() + self._timeout_s
+            lambda: moves.arriving.keys() & moves.expected, time.monotonic() + self._timeout_s
         )
         await self._hand_over_all()
         deadline = time.monotonic() + seconds
@@ -73,13 +74,16 @@ class Drain:
             return
         # Those with the most players first, in case the target has no room for all.
         queue = deque(sorted(self._lobby.rooms.values(), key=lambda room: -len(room.feeds)))
-        count = len(queue)
+        count, misses = len(queue), 0
 
         async def work() -> None:
-            while queue and time.monotonic() < deadline:
+            nonlocal misses
+            while queue and (began := time.monotonic()) < deadline:
                 if not await self._hand_over(room := queue.popleft(), to):
-                    queue.append(room)  # for the others, in case that was a mere hiccup
-                    return
+                    queue.append(room)  # in case that was a mere hiccup
+                    misses += 1
+                    if misses >= _MOST_MISSES or time.monotonic() - began >= self._timeout_s / 2:
+                        return
 
         await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
         left = len(self._lobby.rooms)

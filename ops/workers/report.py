@@ -68,7 +68,7 @@ class Reporter:
     def next(self) -> Report:
         lobby, moves = self._lobby, self._lobby.moves
         now: dict[str, object] = dict.fromkeys(moves.gone, GONE)
-        now |= dict.fromkeys(moves.expected | moves.arriving, COMING)
+        now |= {id: (COMING, moves.arriving.get(id)) for id in (*moves.expected, *moves.arriving)}
         now |= dict.fromkeys(lobby.ended, ENDED)
         progress = {}
         for id, room in lobby.rooms.items():
@@ -95,4 +95,4 @@ class Reporter:
             return Listing(ENDED, summary["external_id"], json.dumps(summary))
         if self._told[id] == GONE:
             return Listing(GONE, lobby.moves.gone[id].external_id)
-        return Listing(COMING)
+        return Listing(COMING, lobby.moves.arriving.get(id))

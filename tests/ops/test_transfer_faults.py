@@ -11,6 +11,7 @@ from aiohttp import web
 
 from net.http.transfers import MAX_PIECE_BYTES
 from ops.recording.records import compress, decompress, framed, opening
+from ops.workers.report import COMING, Listing, Reporter
 from support.recording import free_port, player, records_of
 from support.serving import eventually, next_frame
 from support.transfers import (
@@ -297,6 +298,23 @@ async def test_in_doubt_it_runs_nowhere_until_the_target_is_found_again(tmp_path
         assert _left_in(a) == [".moved"]
 
 
+async def test_a_repeat_that_follows_a_match_in_doubt_makes_no_second_one(tmp_path):
+    repeat = {"level": "duel", "external_id": "q7"}
+    async with server_for() as a:
+        match = await a.match(**repeat)
+        async with server_for(data_dir=tmp_path) as b, proxy_to(b.url) as via:
+            via.lost.add("commit")
+            await a.server.transfers.departures.send(match, via.url)
+            assert (await a.call("POST", "/v1/matches", repeat))[1]["error"]["to"] == via.url
+            _, answer = await b.call("POST", "/v1/matches", repeat)
+            assert answer["error"]["code"] == "match_moving"
+        async with server_for(data_dir=tmp_path) as b:
+            # A front sends the repeat to the worker that lists its external_id.
+            assert Reporter(b.lobby).next().changed == {match: Listing(COMING, "q7")}
+            assert (await transfer(a, match, b.url))[0] == 200
+            assert (await b.call("POST", "/v1/matches", repeat))[1]["id"] == match
+
+
 async def test_a_journal_that_was_handed_over_runs_again_only_by_the_operators_move(tmp_path):
     async with server_for() as b, proxy_to(b.url) as via:
         async with server_for(data_dir=tmp_path, transfer_timeout_s=1) as a:
@@ -373,9 +391,10 @@ async def test_a_drain_offers_again_what_the_target_had_no_room_for():
         assert await running_on(b) == matches - {first}
 
 
-async def test_a_drain_with_no_time_to_spare_gets_over_one_lost_request():
+@pytest.mark.parametrize("count", [1, 5])
+async def test_a_drain_with_no_time_to_spare_gets_over_one_lost_request(count):
     async with server_for() as b, proxy_to(b.url) as via, server_for(drain_to=via.url) as a:
-        matches = {await a.match() for _ in range(5)}
+        matches = {await a.match() for _ in range(count)}
         via.hold("offer").lose()
         await a.server.drain(asyncio.Event())
         assert await running_on(b) == matches
