@@ -37,6 +37,7 @@ class Feed:
         self._after_snapshot: list[bytes] = []
         self._acked = 0
         self._paused_on = 0
+        self._skipped_turns = 0  # not ticks, which stand still while the match is held
         self._held_as = ""  # the match's state, as this client was last told while it was held
         self._idle_turns = 0
 
@@ -51,6 +52,7 @@ class Feed:
         if viewer is not None:
             frame = self._publisher.frame(viewer)
         elif self.is_lagging:
+            self._skipped_turns += 1
             return 0
         else:
             viewer = self._viewer = self._publisher.attach(self._seat)
@@ -100,12 +102,13 @@ class Feed:
                 self._pause()
         elif self._paused_on - self._acked <= self._max_lag_ticks / 2 and not self.link.backlog():
             self.is_lagging = False
-        return not self.is_lagging or now - self._paused_on < self._timeout_ticks
+        return not self.is_lagging or self._skipped_turns < self._timeout_ticks
 
     def _pause(self) -> None:
         self.stop()
         self.is_lagging = True
         self._paused_on = self._publisher.match.clock.now
+        self._skipped_turns = 0
 
     def stop(self) -> None:
         if self._viewer is not None:

@@ -218,6 +218,8 @@ class Room:
             work()
         except Exception as error:
             self.log().exception("match crashed")
+            if self.pace.is_frozen:
+                return  # its state is on its way to another server, where it would run on
             self._finish("error", None, f"the server failed in this match: {type(error).__name__}")
             return
         if self.match.ended:

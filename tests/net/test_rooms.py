@@ -160,9 +160,11 @@ def test_a_client_that_stops_acking_is_skipped_and_then_gets_a_snapshot():
     check_view(ann.view, room.match, room.match.seats[0])
 
 
-def test_a_client_that_never_reads_is_closed_whatever_it_acks():
+@pytest.mark.parametrize("is_paused", [False, True])
+def test_a_client_that_never_reads_is_closed_whatever_it_acks(is_paused):
     bench = Bench(lag_timeout_s=3, max_backlog_bytes=1000)
     room = bench.lobby.create("duel", bots=True)
+    room.pace.is_paused = is_paused
     ann = bench.join(room, acks=False)
     ann.waiting = 1001
     for _ in range(7):
@@ -173,6 +175,19 @@ def test_a_client_that_never_reads_is_closed_whatever_it_acks():
     again = bench.connect(room, ann.token)
     bench.run(0.1)
     assert again.view.you == 1
+
+
+def test_an_exception_in_a_transfers_pause_does_not_end_a_match_that_may_run_elsewhere():
+    bench = Bench()
+    room = bench.lobby.create("duel")
+    ann = bench.join(room)
+    bench.run(0.1)
+    room.freeze()
+    ann.frames = None  # so that sending to her raises
+    with capture_logs() as log:
+        bench.run(0.1)
+    assert [line["event"] for line in log] == ["match crashed"]
+    assert (room.result, list(bench.lobby.rooms)) == (None, [room.id])
 
 
 def test_an_exception_ends_only_its_match_and_tells_its_clients():
