@@ -38,7 +38,7 @@ class Secrets:
         # Of the secrets that the operator did not give, and so must be told where to find.
         self.files: dict[str, Path] = {}
         key = settings.api_key
-        is_public = settings.public_url or settings.agones or not is_loopback(settings.host)
+        is_public = settings.public_url or not is_loopback(settings.host)
         if key is None and is_public:
             path = self.files["api_key_file"] = folder / "api-key"
             key = _kept_secret(path, "TICKWOOD_API_KEY")

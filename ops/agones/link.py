@@ -9,6 +9,7 @@ from collections.abc import Callable
 import structlog
 
 from net.http.access import Access
+from net.http.guards import is_loopback
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
 from ops.agones.address import public_url
@@ -120,7 +121,11 @@ class Link:
             raise SidecarError(f"the GameServer has no {error.args[0]} for our URL yet") from None
         if url != self._access.public_url:
             self._access.public_url = url
-            structlog.get_logger().info("public address", url=url)
+            log = structlog.get_logger()
+            log.info("public address", url=url)
+            # A server with no key listens on loopback: either nobody reaches it, or everybody may.
+            if self._access.api_key is None and not is_loopback(game_server.status.address):
+                log.warning("public address without a key", advice="set --host or --public-url")
 
     async def shut_down(self) -> None:
         """Last of all: once told of the Shutdown, the sidecar may exit."""

@@ -6,7 +6,6 @@ import itertools
 import signal
 import socket
 import ssl
-from pathlib import Path
 
 import aiohttp
 import pytest
@@ -46,10 +45,6 @@ def logged(server, event):
 async def exit_code(server):
     await until(lambda: server.process.poll() is not None)
     return server.process.returncode
-
-
-def made_key(server):
-    return Path(server.announced["api_key_file"]).read_text().strip()
 
 
 def unplaced(in_cluster=True, **fields):
@@ -193,9 +188,8 @@ async def test_a_sidecar_that_is_late_hangs_garbles_or_restarts_stalls_no_match(
     async with (
         StandIn(game_server, in_cluster=True, is_late=True) as agones,
         pod(agones, key="", TICKWOOD_ALLOCATION_TIMEOUT_S="1") as server,
-        http_to(server.url, key=made_key(server)) as http,
     ):
-        assert (await server.http.call("GET", "/v1/matches"))[0] == 401
+        http = server.http
         seat = await http.seat(await http.match())
         async with Client(seat["url"], seat["token"], cues="none") as client:
             await failing_is(1)

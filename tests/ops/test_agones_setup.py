@@ -11,6 +11,7 @@ from structlog.testing import capture_logs
 
 from net.http.transfers import FORMAT, Offer
 from net.rooms.errors import RefusedError
+from ops.access import Secrets
 from ops.agones.address import public_url
 from ops.agones.gameserver import GameServer
 from ops.agones.link import Link
@@ -56,6 +57,15 @@ def test_the_settings_that_depend_on_it():
         read_settings(agones=True, public_url="https://{node}.game.example")
 
 
+@pytest.mark.parametrize(
+    ("flags", "has_key"),
+    [({}, False), ({"host": "0.0.0.0"}, True), ({"public_url": "https://{ip}.example"}, True)],
+)
+def test_it_needs_a_key_only_when_any_server_would(flags, has_key, tmp_path):
+    made = Secrets(read_settings(agones=True, **flags), tmp_path)
+    assert (made.access.api_key is not None) == has_key
+
+
 def test_a_wrong_sidecar_port_is_named():
     variables = clean_environment(AGONES_SDK_HTTP_PORT="tcp://9358", TICKWOOD_PORT="0")
     command = [*TICKWOOD, "serve", "--agones"]
@@ -67,7 +77,7 @@ def test_a_wrong_sidecar_port_is_named():
 
 @contextlib.asynccontextmanager
 async def linked(game_server, **flags):
-    settings = read_settings(agones=True, port=0, api_key=secrets.token_hex(), **flags)
+    settings = read_settings(agones=True, port=0, **{"api_key": secrets.token_hex(), **flags})
     server = Server(arena(), settings, arena_bundle())
     url = await server.start()
     async with StandIn(game_server) as agones, http_to(url, server.lobby, settings.api_key) as http:
@@ -92,6 +102,15 @@ async def test_an_explicit_public_url_wins_and_the_demo_takes_no_room():
         assert (await http.seat(match))["url"] == f"wss://game.example/eu1/play/{match}"
         await http.call("DELETE", f"/v1/matches/{match}")
         await eventually(lambda: (agones.state, agones.rooms) == ("Ready", (0, 10)))
+
+
+@pytest.mark.parametrize(("address", "warns"), [("127.0.0.1", False), ("203.0.113.7", True)])
+async def test_on_loopback_it_serves_with_no_key_and_warns_of_a_public_address(address, warns):
+    with capture_logs() as log:
+        async with linked(new_game_server(address=address), api_key=None) as (agones, http):
+            await eventually(lambda: agones.state == "Ready")
+            assert (await http.seat(await http.match()))["url"].startswith(f"ws://{address}:7777/")
+    assert ("public address without a key" in [line["event"] for line in log]) == warns
 
 
 async def test_without_the_counter_it_serves_and_says_what_is_missing():
