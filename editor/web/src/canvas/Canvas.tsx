@@ -61,7 +61,8 @@ function Notice() {
   );
 }
 
-function Workbench() {
+/** The page around it is drawn on each keystroke, and this only when the session says so. */
+const Workbench = memo(function Workbench() {
   const session = useSession();
   const docs = useSessionState((state) => state.docs);
   const forms = useWorkspace((state) => state.forms);
@@ -81,7 +82,7 @@ function Workbench() {
       {popup && <Popup popup={popup} />}
     </div>
   );
-}
+});
 
 function OpenCanvas({ docKey, path }: CanvasProps) {
   const [session] = useState(() => new Session(docKey));
