@@ -14,7 +14,7 @@ from editor.debugger.scenarios import ScenarioSession, SuiteSession
 from editor.debugger.timeline import Checkpoints
 from net.mirror.view import View
 from net.rooms.errors import RefusedError
-from ops.cli.bench_debugger import debugger
+from ops.cli.bench.debugger import debugger
 from ops.recording.records import RecordingError, compress, decompress
 from ops.recording.replay import Replay
 from sim import RULES_VERSION, Match
