@@ -72,6 +72,14 @@ def manifest_of(folder: Path) -> Path | None:
     return next((each for s in SUFFIXES if os.path.isfile(each := folder / f"pack{s}")), None)
 
 
+def enclosing_pack(path: Path) -> Path | None:
+    """The nearest pack folder that is, or holds, `path`."""
+    for folder in (path, *Path(os.path.abspath(path)).parents):
+        if manifest_of(folder) is not None:
+            return folder if path.is_absolute() else Path(os.path.relpath(folder))
+    return None
+
+
 def content_files(folder: Path, problems: Problems | None = None) -> list[Path]:
     """In an order that is the same on every system. Hidden files and editors' own are left out."""
     found = []

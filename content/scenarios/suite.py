@@ -10,24 +10,17 @@ from xml.etree import ElementTree
 from content.loader import Loaded, load
 from content.problems import ContentError, printable
 from content.scenarios.runner import Outcome, run_scenario
-from content.sources import content_files, locate, manifest_of
-
-
-def _enclosing_pack(path: Path) -> Path | None:
-    for folder in (path, *Path(os.path.abspath(path)).parents):
-        if manifest_of(folder) is not None:
-            return folder if path.is_absolute() else Path(os.path.relpath(folder))
-    return None
+from content.sources import content_files, enclosing_pack, locate, manifest_of
 
 
 def _packs_under(path: Path) -> dict[Path, Path | None]:
     """Each pack to load, with the part of it to run, or None for all."""
-    pack = _enclosing_pack(path) if os.path.exists(path) else None
+    pack = enclosing_pack(path) if os.path.exists(path) else None
     if pack is not None:
         return {pack: None if manifest_of(path) else path}
     if not path.is_dir():
         return {path: None}
-    return {_enclosing_pack(file) or file: None for file in content_files(path)}
+    return {enclosing_pack(file) or file: None for file in content_files(path)}
 
 
 def run_paths(paths: Iterable[str]) -> Iterator[Outcome]:

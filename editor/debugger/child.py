@@ -21,7 +21,8 @@ import msgpack
 
 from content.bundle import load_bundle
 from content.bundle_file import BundleError, read_bundle_file
-from content.loader import load
+from content.loader import Loaded, load
+from content.plugins import load_schemes
 from content.problems import ContentError
 from editor.debugger.bodies import QUESTIONS
 from editor.debugger.past import PackSession
@@ -29,6 +30,8 @@ from editor.debugger.replays import Recording, ReplaySession
 from editor.debugger.scenarios import ScenarioSession, SuiteSession
 from editor.debugger.sessions import ANSWER_HEAD, QUESTION_HEAD
 from editor.debugger.values import Json
+from editor.editing.building import load_with
+from editor.editing.shelf import Shelf
 from net.rooms.errors import RefusedError
 
 _NICENESS = 5
@@ -39,6 +42,13 @@ class _Session(Protocol):
     def facts(self) -> Json: ...
 
 
+def _load_as_edited(path: Path) -> Loaded:
+    load_schemes()
+    shelf = Shelf(path)
+    shelf.refresh()
+    return load_with(shelf, [])
+
+
 class Child:
     def __init__(self, read: Callable[[BinaryIO], Recording], fault: type[Exception]) -> None:
         """`read` opens a replay, which raises `fault` for whatever is wrong with it."""
@@ -47,12 +57,13 @@ class Child:
         self._file: Any = None
         self._session: _Session | None = None
 
-    def _open(self, kind: str, path: str = "", id: str = "") -> _Session:
+    def _open(self, kind: str, path: str = "", is_edited: bool = False, id: str = "") -> _Session:
         if kind == "replay":
             return ReplaySession(self._read(self._spool()), self._fault)
         if kind == "pack":
             return PackSession(load_bundle(read_bundle_file(Path(path))))
-        return SuiteSession(load(path)) if kind == "suite" else ScenarioSession(load(path), id)
+        loaded = _load_as_edited(Path(path)) if is_edited else load(path)
+        return SuiteSession(loaded) if kind == "suite" else ScenarioSession(loaded, id)
 
     def _spool(self) -> Any:
         if self._file is None:

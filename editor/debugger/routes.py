@@ -31,6 +31,7 @@ _OF_MATCH = "/tools/matches/{id}/debug"
 class Sources:
     pack: str  # its path or name, from which scenarios are read afresh each time
     bundle_path: Callable[[str], Path]  # by the pack's hash
+    is_edited: bool  # then the pack is read as the editor reads it, through no link out of it
 
 
 async def _pieces_of(file: BinaryIO) -> AsyncIterator[bytes]:
@@ -89,7 +90,7 @@ class _Routes:
         question = await read_body(request, Explain, self._lobby.limits)
         return web.json_response(self._live.hit(request.match_info["id"], question))
 
-    async def _open(self, *what: str, **pieces: Any) -> web.Response:
+    async def _open(self, *what: str | bool, **pieces: Any) -> web.Response:
         id, facts = await self._sessions.open(*what, **pieces)
         return web.json_response({**facts, "session": id}, status=201)
 
@@ -123,11 +124,11 @@ class _Routes:
             yield piece
 
     async def _open_suite(self, request: web.Request) -> web.Response:
-        return await self._open("suite", self._sources.pack)
+        return await self._open("suite", self._sources.pack, self._sources.is_edited)
 
     async def _open_scenario(self, request: web.Request) -> web.Response:
         body = await read_body(request, OpenScenario, self._lobby.limits)
-        return await self._open("scenario", self._sources.pack, body.id)
+        return await self._open("scenario", self._sources.pack, self._sources.is_edited, body.id)
 
     async def _ask(self, request: web.Request) -> web.Response:
         name = request.match_info["question"]

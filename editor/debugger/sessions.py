@@ -114,7 +114,7 @@ class Sessions:
             return id
 
     async def open(
-        self, *what: str, pieces: AsyncIterable[bytes] | None = None
+        self, *what: str | bool, pieces: AsyncIterable[bytes] | None = None
     ) -> tuple[str, dict[str, Any]]:
         """Its id and its facts. `pieces` are a replay's bytes."""
         id = await self._start()

@@ -10,7 +10,7 @@ from typing import Any
 
 from content.bundle_file import is_bundle
 from content.editing.transaction import folder_of, recover
-from content.problems import Mark, Problems, fold
+from content.problems import Mark, Problems
 from content.reading.data import Map, Unreadable
 from content.reading.documents import read_documents
 from content.reading.limits import Budget
@@ -22,6 +22,7 @@ from content.sources import (
     Document,
     Layer,
     content_files,
+    enclosing_pack,
     entries_of,
     locate,
     manifest_of,
@@ -66,13 +67,19 @@ def find_pack(pack: str) -> Path:
     path = locate(pack)
     if not os.path.exists(path):
         raise Refusal(f"there is no file or folder {pack!r}; `tickwood new` makes a pack")
-    if path.is_dir() and manifest_of(path) is None:
+    if not path.is_dir():
+        if not path.is_file() or not path.name.lower().endswith(SUFFIXES):
+            raise Refusal(
+                f"name a pack's folder, or a content file ({', '.join(SUFFIXES)}). "
+                "For a bundle, edit its pack; a replay opens in the debugger"
+            )
+        if is_bundle(path, is_named_as_text=True):
+            raise Refusal("a bundle cannot be edited: edit its pack, and build it again")
+    # Opened alone, a part of a pack would have false errors, and a rename would miss uses.
+    folder = enclosing_pack(path)
+    if folder is None and path.is_dir():
         raise Refusal(f"the folder {pack!r} is not a pack: it has no pack.yaml")
-    if is_bundle(path, path.name.lower().endswith(SUFFIXES)):
-        raise Refusal("a bundle cannot be edited: edit its pack, and build it again")
-    if not path.is_dir() and fold(path.stem) == "pack" and manifest_of(path.parent) == path:
-        path = path.parent
-    return Path(os.path.realpath(path))
+    return Path(os.path.realpath(folder or path))
 
 
 def why_read_only(path: Path) -> str | None:

@@ -116,7 +116,7 @@ def edit(
     )
 
     def extend(server: Server) -> None:
-        add_tools(server)
+        add_tools(server, is_edited=True)
         drafts = server.folder.path / "drafts.json"
         host = Host(server.lobby, opened.bundle, server.use_pack, _load, drafts, follow_parent)
         add_editing(server.app, opened, host)

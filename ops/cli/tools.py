@@ -8,10 +8,12 @@ from editor.pages import add_pages
 from ops.server import Server
 
 
-def add_tools(server: Server) -> None:
+def add_tools(server: Server, is_edited: bool = False) -> None:
     """What `tickwood serve` has: the arena view and the debugger."""
     add_pages(server.app)
     add_about(server.app, server.lobby)
-    sources = Sources(server.pack_path, lambda hash: server.folder.bundles / f"{hash}.bundle")
+    sources = Sources(
+        server.pack_path, lambda hash: server.folder.bundles / f"{hash}.bundle", is_edited
+    )
     sessions = Sessions("ops.cli.debugger_child")
     add_debugger(server.app, server.lobby, sources, sessions, LiveMatches(server.lobby))

@@ -94,6 +94,10 @@ async def test_a_broken_pack_is_opened_mended_tried_and_served(tmp_path):
             status, answer = await ask(http, "check", {"cast": deep})
             assert (status, "100 levels" in answer["error"]["message"]) == (400, True)
             assert (await ask(http, "check", {"editor": "x" * 200_000}))[0] == 200
+            (tmp_path / "outside.yaml").write_text("kind: buff\nid: outside\n")
+            (pack / "link.yaml").symlink_to(tmp_path / "outside.yaml")
+            status, answer = await http.call("POST", "/tools/debug/suite")
+            assert (status, "leads out of the pack" in answer["error"]["message"]) == (409, True)
             foreign = {"Origin": "http://game.example"}
             assert (await http.call("POST", "/tools/pack/save", {}, headers=foreign))[0] == 403
         editor.process.send_signal(signal.SIGTERM)
@@ -137,7 +141,15 @@ def test_what_is_no_pack_to_edit_is_refused_by_name(tmp_path):
     (tmp_path / "built").write_bytes(bundle_of(load(pack)).data)
     (tmp_path / "newer.yaml").write_text("kind: pack\nid: newer\nformat: 2\n")
     reasons = {"gone": "no file", "": "no pack.yaml", "built": "a bundle", "newer.yaml": "upgrade"}
+    (tmp_path / "notes.md").write_text("# Notes\n")
+    (tmp_path / "built.yaml").write_bytes((tmp_path / "built").read_bytes())
+    reasons |= {"notes.md": "a content file", "built.yaml": "a bundle cannot"}
     for name, reason in reasons.items():
         with pytest.raises(Refusal, match=reason):
             open_pack(str(tmp_path / name))
-    assert open_pack(str(pack / "pack.yaml")).path == pack
+
+
+@pytest.mark.parametrize("part", ["pack.yaml", "skills", "skills/a.yaml"])
+def test_a_part_of_a_pack_opens_the_whole(tmp_path, part):
+    pack = bare_pack_of(tmp_path, {"skills/a.yaml": PACK})
+    assert open_pack(str(pack / part)).path == pack
