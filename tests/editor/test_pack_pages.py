@@ -204,10 +204,19 @@ async def test_no_work_is_lost(page, shoot, tmp_path):
         await expect(side(page).get_by_role("img", name="Unsaved")).to_be_visible()
         await field(page, "range").fill("reach")
 
+        # A file that is half typed has not lost its documents.
+        ember.write_text(EMBER + "tags: [fire\n")
+        await button(page, "Compare").click()
+        dialog = page.get_by_role("dialog")
+        await expect(dialog).to_contain_text("ember.yaml, which cannot be read now")
+        await expect(dialog.get_by_role("radio")).to_have_count(0)
+        await confirm(page, "Decide later")
+        ember.write_text(EMBER)
+        await expect(page.get_by_role("alert")).to_have_count(0)
+
         theirs = EMBER.replace("name: Ember", "name: Theirs")
         ember.write_text(theirs)
         await page.keyboard.press("Control+s")
-        dialog = page.get_by_role("dialog")
         await expect(dialog.get_by_role("cell")).to_have_text(
             ["describe \u203a name", "Mine", "Theirs"]
         )

@@ -30,6 +30,20 @@ function Clash({
   onTake(take: Take): void;
 }) {
   const { kind, id, file, mine, theirs, paths } = conflict;
+  // Its documents only seem deleted, so neither choice would be an informed one.
+  const isUnread = useWorkspace(({ problems }) =>
+    problems.some((each) => each.key === null && each.severity === "error" && each.file === file),
+  );
+  if (isUnread && !theirs) {
+    return (
+      <section className="pack-clash" aria-label={`${kind} ${id}`}>
+        <p>
+          <b>{id}</b> is in {file}, which cannot be read now. Mend that file outside the editor;
+          your changes are kept meanwhile.
+        </p>
+      </section>
+    );
+  }
   const choices: [Take, string, string][] = [
     ["mine", "Keep mine", "Saving then replaces what the file has at these places."],
     ["theirs", "Take the file's", "Your changes at these places are dropped."],
