@@ -1,5 +1,6 @@
 """Forms, as the schemes describe them."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -132,6 +133,30 @@ async def test_typing_and_picking(page, shoot, tmp_path):
     assert skill["blackboard"] == {"my_key": {"type": "unit"}}
     assert skill["events"] == {"my_event": {"victim": "unit"}}
     assert "# a second" in (pack / "ember.yaml").read_text()
+
+
+async def test_a_misspelt_type_is_mended_and_a_slow_drop_down_says_so(page, shoot, tmp_path):
+    misspelt = EMBER.replace("type: damage", "type: damgae").replace("shcool", "school")
+    pack = pack_of(tmp_path, {"pack.yaml": ALONE, "ember.yaml": misspelt})
+    may_answer = asyncio.Event()
+
+    async def hold(route):
+        await may_answer.wait()
+        await route.continue_()
+
+    await page.route("**/tools/pack/choices", hold)
+    with EditorProcess(pack) as editor:
+        await visit(page, editor, "/skill/ember/cast/children/0")
+        await expect(page.get_by_label("Inspector", exact=True)).to_contain_text("mean 'damage'?")
+        await shoot("form-unknown-type")
+        await pick(page, "Type of this", "damage")
+        await button(page, "Pick target").click()
+        await expect(page.get_by_role("listbox")).to_have_text("Looking for names…")
+        may_answer.set()
+        await page.get_by_role("option", name="caster", exact=True).click()
+        await save(page)
+    mended = {"type": "damage", "target": "caster", "amount": 5, "school": "magic"}
+    assert read(pack, "ember.yaml")["cast"]["children"][0] == mended
 
 
 async def test_a_plug_ins_action_gets_its_form(page, shoot, tmp_path):

@@ -91,7 +91,7 @@ function Fields({ item }: { item: Item }) {
   if (item.kind === "far")
     return <a href={docLink("buff", item.buff!)}>Open it where it is defined</a>;
   if (item.kind === "note") return <NoteText item={item} />;
-  if (!item.form) return null;
+  if (item.kind === "entry") return null;
   const rename = (name: string) =>
     workspace()
       .rename({ key, path: item.path }, name)
@@ -99,7 +99,7 @@ function Fields({ item }: { item: Item }) {
         () => session.goTo(["buffs", name]),
         (error) => session.refuse(messageOf(error)),
       );
-  const omit = item.form.fields.filter(isPort).map((each) => each.name);
+  const omit = item.form?.fields.filter(isPort).map((each) => each.name);
   const holder = item.parent?.owner.tracks && item.parent.holder;
   return (
     <>
@@ -127,7 +127,7 @@ function helpOf(item: Item): string {
   if (item.kind === "far") return "A buff of another document.";
   if (item.kind === "note") return "The game ignores it.";
   return (
-    item.form?.help ?? "There is no such type. Delete this card, or load the plug-in that has it."
+    item.form?.help ?? "There is no such type. Choose another, or load the plug-in that has it."
   );
 }
 

@@ -47,10 +47,13 @@ export function Options({
   id,
   options,
   active,
+  isWaiting,
 }: {
   id: string;
   options: Option[];
   active: number;
+  /** More options may be on their way from the server. */
+  isWaiting?: boolean;
 }) {
   useEffect(() => {
     document.getElementById(`${id}-${active}`)?.scrollIntoView({ block: "nearest" });
@@ -73,7 +76,8 @@ export function Options({
           </div>
         </Fragment>
       ))}
-      {options.length === 0 && <p className="muted">Nothing to pick here.</p>}
+      {isWaiting && <p className="muted">Looking for names…</p>}
+      {!isWaiting && options.length === 0 && <p className="muted">Nothing to pick here.</p>}
     </div>
   );
 }

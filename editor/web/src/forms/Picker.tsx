@@ -9,11 +9,20 @@ interface Props {
   disabled?: boolean;
   /** For options that are fetched only once they are wanted. */
   onOpen?: () => void;
+  isWaiting?: boolean;
   children: ReactNode;
 }
 
 /** A button that opens a list to search and to pick from. */
-export function Picker({ label, options, className, disabled, onOpen, children }: Props) {
+export function Picker({
+  label,
+  options,
+  className,
+  disabled,
+  onOpen,
+  isWaiting,
+  children,
+}: Props) {
   const button = useRef<HTMLButtonElement>(null);
   const search = useRef<HTMLInputElement>(null);
   const [text, setText] = useState<string>();
@@ -70,7 +79,7 @@ export function Picker({ label, options, className, disabled, onOpen, children }
             onKeyDown={keys.onKeyDown}
             onBlur={close}
           />
-          <Options id={keys.id} options={shown} active={keys.active} />
+          <Options id={keys.id} options={shown} active={keys.active} isWaiting={isWaiting} />
         </Popup>
       )}
     </>

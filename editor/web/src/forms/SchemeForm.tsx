@@ -52,7 +52,7 @@ export function SchemeForm({ docKey, path, omit, reveal }: SchemeFormProps) {
         ) : (
           // Its type is unknown, so all that can be done is to choose another.
           <Widget
-            shape={{ widget: path.at(-2) === "effects" ? "effect" : "node" }}
+            shape={{ widget: /^(loose_)?effects$/.test(String(path.at(-2))) ? "effect" : "node" }}
             spot={{
               path,
               name,

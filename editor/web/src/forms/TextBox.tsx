@@ -54,7 +54,7 @@ export function TextBox({ spot, notation, picks, offers, operators, range, child
   }
   function offered(): Option[] {
     if (list === "closed") return [];
-    const names = optionsOf(choices, pick);
+    const names = optionsOf(choices ?? [], pick);
     if (list === "whole") return [...(offers?.() ?? []), ...names];
     const word = picks === "name" ? text : wordAt(typed);
     const found = word ? matching(names, word) : [];
@@ -147,7 +147,7 @@ export function TextBox({ spot, notation, picks, offers, operators, range, child
               ))}
             </div>
           )}
-          <Options id={keys.id} options={options} active={keys.active} />
+          <Options id={keys.id} options={options} active={keys.active} isWaiting={!choices} />
         </Popup>
       )}
     </div>

@@ -50,7 +50,7 @@ function NameAdder({ spot, shape, taken, add }: AdderProps) {
   const names =
     shape.widget === "word"
       ? shape.words.map((name) => ({ name, pick: () => add(name) }))
-      : optionsOf(choices, (choice) => add(choice.name));
+      : optionsOf(choices ?? [], (choice) => add(choice.name));
   return (
     <Picker
       label={`Add to ${spot.label}`}
@@ -58,6 +58,7 @@ function NameAdder({ spot, shape, taken, add }: AdderProps) {
       disabled={readOnly}
       options={[...offers, ...names.filter((option) => !taken.includes(option.name))]}
       onOpen={() => setWanted(true)}
+      isWaiting={shape.widget === "name" && !choices}
     >
       <Plus size={13} />
       Add

@@ -22,7 +22,8 @@ import { mappingOf, type Spot, unlessEmpty, useScope } from "./spot";
 function ResourceAdder({ spot, add }: { spot: Spot; add(name: string): void }) {
   const { docKey, readOnly } = useScope();
   const [isWanted, setWanted] = useState(false);
-  const stats = useChoices(docKey, spot.path, "stats", isWanted).map((choice) => choice.name);
+  const choices = useChoices(docKey, spot.path, "stats", isWanted);
+  const stats = choices?.map((choice) => choice.name) ?? [];
   const options = stats
     .filter((stat) => stat.startsWith("max_") && stats.includes(`${stat.slice(4)}_regen`))
     .map((stat) => stat.slice(4))
@@ -35,6 +36,7 @@ function ResourceAdder({ spot, add }: { spot: Spot; add(name: string): void }) {
       disabled={readOnly}
       options={options}
       onOpen={() => setWanted(true)}
+      isWaiting={!choices}
     >
       Set a resource
     </Picker>

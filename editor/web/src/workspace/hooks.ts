@@ -3,8 +3,6 @@ import { startsWith } from "./paths";
 import { useWorkspace, workspace } from "./store";
 import type { Choice, DocKey, Path, Problem } from "./types";
 
-const NONE: Choice[] = [];
-
 /** The problems of a document, at `path` or below it. */
 export function useProblems(key: DocKey, path: Path = []): Problem[] {
   const problems = useWorkspace((state) => state.problems);
@@ -15,12 +13,20 @@ export function useProblems(key: DocKey, path: Path = []): Problem[] {
   }, [problems, key, where]);
 }
 
-/** The workspace's `choices`, asked anew after each check. It asks nothing unless `wanted`. */
-export function useChoices(key: DocKey, path: Path, field: string, wanted = true): Choice[] {
+/**
+ * The workspace's `choices`, asked anew after each check, and undefined until the first answer.
+ * It asks nothing unless `wanted`.
+ */
+export function useChoices(
+  key: DocKey,
+  path: Path,
+  field: string,
+  wanted = true,
+): Choice[] | undefined {
   const isSettled = useWorkspace((state) => !state.checking);
   const question = JSON.stringify([key, path, field]);
-  const [answer, setAnswer] = useState({ question: "", choices: NONE });
-  const isDue = wanted && (isSettled || answer.question !== question);
+  const [answer, setAnswer] = useState<{ question: string; choices: Choice[] }>();
+  const isDue = wanted && (isSettled || answer?.question !== question);
   useEffect(() => {
     if (!isDue) return;
     let isCurrent = true;
@@ -30,11 +36,13 @@ export function useChoices(key: DocKey, path: Path, field: string, wanted = true
       .then(
         (choices) => isCurrent && setAnswer({ question, choices }),
         // The workspace's `failure` says why, and a name can still be typed.
-        () => {},
+        () =>
+          isCurrent &&
+          setAnswer((old) => (old?.question === question ? old : { question, choices: [] })),
       );
     return () => {
       isCurrent = false;
     };
   }, [question, isDue]);
-  return answer.question === question ? answer.choices : NONE;
+  return answer?.question === question ? answer.choices : undefined;
 }
