@@ -221,6 +221,8 @@ async def test_a_level_speaks_prompts_kills_and_ends(page, shoot):
 
         victory = page.get_by_role("region", name="Victory")
         await expect(victory).to_contain_text("Team 1 won: <b>done</b>")
+        await expect(page.locator(".arena-strip .arena-badge")).to_have_text("ended")
+        await expect(page.get_by_role("button", name="Leave the seat")).to_have_count(0)
         await shoot("arena-victory")
         await page.reload()
         await expect(page.get_by_role("row", name="Ann")).to_be_visible()

@@ -28,6 +28,7 @@ function Seated({ id, seat, onRetry }: { id: string; seat: Seat; onRetry: () => 
       if (!isPlayer && reason === "bad_token") onRetry();
     });
   });
+  const hasEnded = session?.client.status === "ended";
   const isGone = SEAT_IS_GONE.includes(session?.client.failure?.reason ?? "");
 
   async function leave() {
@@ -43,11 +44,13 @@ function Seated({ id, seat, onRetry }: { id: string; seat: Seat; onRetry: () => 
         </Link>
         <h1>{session?.content?.level.describe.name}</h1>
         <code className="muted">{id}</code>
-        <span className="arena-badge">{isPlayer ? "playing" : "watching"}</span>
+        <span className="arena-badge">
+          {hasEnded ? "ended" : isPlayer ? "playing" : "watching"}
+        </span>
         <a className="button" href={`#/debug/match/${id}`}>
           <Bug size={14} /> Debug
         </a>
-        {isPlayer && (
+        {isPlayer && !hasEnded && (
           <button onClick={leave}>
             <LogOut size={14} /> Leave the seat
           </button>
