@@ -59,7 +59,7 @@ def run_scenarios(
     if first := next((each for each in outcomes if each.failures and each.pack), None):
         command = printable(f"tickwood edit {shlex.quote(first.pack)}")
         page = f"#/debug/scenario/{quote(first.id, safe='')}"
-        print(f"To step through it, run `{command}` and add {page} to its address")
+        print(f"To step through it, run `{command}` and pick it under Debugger ({page})")
     print(f"{len(outcomes) - failed} passed, {failed} failed")
     if junit is not None:
         try:

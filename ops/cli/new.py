@@ -29,4 +29,5 @@ def new(
     for file in written:
         print(printable(str(file)))
     name = printable(shlex.quote(str(folder)))
-    print(f"\nNext:\n  tickwood test {name}\n  tickwood serve --pack {name} --watch")
+    print(f"\nNext:\n  tickwood test {name}\n  tickwood edit {name}")
+    print(f"  tickwood serve --pack {name} --watch")

@@ -169,9 +169,13 @@ async def test_a_live_match_breaks_steps_and_goes_on_when_the_page_leaves(page, 
 
 async def test_a_failed_scenario_opens_at_its_failing_tick(page, shoot, pack):
     said = subprocess.run([*TICKWOOD, "test", pack], capture_output=True, text=True).stdout  # noqa: ASYNC221
-    address = re.search(f"`tickwood edit {re.escape(str(pack))}` and add (\\S+) to", said)[1]
+    hint = f"`tickwood edit {re.escape(str(pack))}` and pick it under (\\w+) \\((\\S+)\\)"
+    tab, address = re.search(hint, said).groups()
     with EditorProcess(pack) as editor:
-        await page.goto(f"{editor.url}/{address}")
+        await page.goto(editor.editor_url)
+        await page.get_by_role("link", name=tab, exact=True).click()
+        await page.get_by_role("link", name="a_wrong_<b>sum").click()
+        await expect(page).to_have_url(f"{editor.url}/{address}")
         failures = page.get_by_role("list", name="Failures")
         await expect(failures).to_contain_text("victim.health is 1943")
         await expect(failures).to_contain_text("2000 - 50 is 1950")

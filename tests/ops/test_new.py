@@ -10,7 +10,9 @@ from support.offline import tickwood
 
 def test_the_new_pack_has_no_warning_passes_its_scenario_and_plays_to_an_end(tmp_path):
     folder = tmp_path / "made/我的: #pack"
-    assert tickwood("new", folder).returncode == 0
+    made = tickwood("new", folder)
+    assert made.returncode == 0
+    assert f"tickwood edit '{folder}'" in made.stdout
     assert tickwood("test", folder).stdout == "1 passed, 0 failed\n"
     loaded = load(folder)
     assert (loaded.pack.id, loaded.warnings) == ("我的_pack", [])
