@@ -23,7 +23,7 @@ run: compiled
 
 test: setup pages
 	$(if $(NPM),cd $(WEB) && npm test --silent)
-	$(DEV)/bin/python -m pytest --numprocesses=$(JOBS) $(ARGS)
+	$(DEV)/bin/python -m pytest --numprocesses=$(JOBS) --dist=worksteal $(ARGS)
 
 dev: setup pages
 	$(DEV)/bin/tickwood serve --demo $(ARGS)

@@ -6,12 +6,12 @@ import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import SplitResult, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from net.http.access import WorkerPlace, filled
+from net.http.addresses import server_url, url_parts
 from net.limits import Limits
 
 PREFIX = "TICKWOOD_"
@@ -36,26 +36,9 @@ def _secret(text: str) -> str:
     return text.strip()
 
 
-def _url_parts(url: str, schemes: tuple[str, ...]) -> SplitResult:
-    try:
-        parts = urlsplit(url)
-        if parts.scheme in schemes and parts.hostname and parts.port != 0 and is_secret(url):
-            return parts
-    except ValueError:
-        pass
-    raise ValueError("it must be an ASCII address such as https://game.example:8443/path")
-
-
 def _result_url(url: str) -> str:
-    _url_parts(url, ("http", "https"))
+    url_parts(url, ("http", "https"))
     return url
-
-
-def _server_url(url: str) -> str:
-    parts = _url_parts(url, ("http", "https", "ws", "wss"))
-    if parts.username is not None or parts.query or parts.fragment:
-        raise ValueError("it must have no user, query or fragment")
-    return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}{parts.path.rstrip('/')}"
 
 
 def _public_url(url: str) -> str:
@@ -65,7 +48,7 @@ def _public_url(url: str) -> str:
             "only {port} and {worker} may stand in braces, and with --agones {address}, {ip} "
             "and {name}"
         )
-    scheme = _server_url(example).partition("://")[0]
+    scheme = server_url(example).partition("://")[0]
     return f"{scheme}://{url.partition('://')[2].rstrip('?#').rstrip('/')}"
 
 
@@ -92,7 +75,7 @@ class Settings(BaseSettings, Limits):
     max_results: int = Field(default=10_000, ge=1, le=10**9)
     workers: int = Field(default=1, ge=1, le=256)
     worker_timeout_s: float = Field(default=15.0, ge=1, le=3600)
-    drain_to: Annotated[str, AfterValidator(_server_url)] | None = None
+    drain_to: Annotated[str, AfterValidator(server_url)] | None = None
     drain_key: _Secret | None = Field(default=None, repr=False)
     transfer_timeout_s: float = Field(default=5.0, gt=0, le=600)
     agones: bool = False

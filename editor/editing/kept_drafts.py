@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import hashlib
 import json
 import os
+import time
 from pathlib import Path
+
+import structlog
 
 from editor.editing.drafts import Refusal
 
@@ -20,8 +24,15 @@ class KeptDrafts:
         try:
             text = file.read_bytes()
             json.loads(text)
+        except FileNotFoundError:
+            text = b"null"
         except (OSError, ValueError, RecursionError):
             text = b"null"
+            # Or the next draft would overwrite what can still be saved from it.
+            aside = file.with_suffix(f".damaged-{time.time_ns()}")
+            with contextlib.suppress(OSError):
+                file.replace(aside)
+            structlog.get_logger().error("drafts cannot be read", file=str(aside))
         self._take(text)
 
     def _take(self, text: bytes) -> None:

@@ -58,7 +58,6 @@ def word(words: object) -> Shape:
 ANY = Shape("any")
 TEXT = Shape("text")
 DOCUMENT = Shape("document")
-NODE = Shape("node")
 _POINT = Shape("point")
 _TYPE_WORD = word(list(KEY_TYPES))
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from typing import Annotated
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from net.http.addresses import server_url
 from net.http.bodies import Body, OutsideId, Query
 
 FORMAT = 1
@@ -17,20 +17,8 @@ ATTEMPT_ID = r"[0-9a-f]{32}"
 _PRINTABLE = r"^[!-~]+$"
 
 
-def _server_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        is_plain = parts.username is None and not parts.query and not parts.fragment
-        is_web = parts.scheme in ("http", "https", "ws", "wss")
-        if is_web and is_plain and parts.hostname and parts.port != 0:
-            return f"{parts.scheme.replace('ws', 'http')}://{parts.netloc}{parts.path.rstrip('/')}"
-    except ValueError:
-        pass
-    raise ValueError("it must be an address such as https://b.example:7777, with no user or query")
-
-
 class Transfer(Body):
-    to: Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(_server_url)]
+    to: Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(server_url)]
     key: str | None = Field(
         default=None,
         max_length=4096,
@@ -71,7 +59,7 @@ class Accepted(Placed):
     format: int
     needs_bundle: bool
     direct: Annotated[
-        Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(_server_url)]
+        Annotated[str, Field(max_length=2048, pattern=_PRINTABLE), AfterValidator(server_url)]
         | None,
         Field(description="Where to send the other steps, if the offer came through a balancer."),
     ] = None

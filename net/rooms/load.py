@@ -10,6 +10,8 @@ _WARM_UP_TICKS = 5  # these lay out the level and plan every bot's path, and say
 _KNOWN_AFTER_S = 1.0
 _SMOOTHED_OVER_S = 3.0
 _GROWN_AFTER_S = 60.0  # a level with waves fills up in about this long
+# A client is read, and mostly written to, outside its match's tick. Measured, for one tick.
+_CLIENT_S = 15e-6
 
 
 class Cost:
@@ -31,11 +33,11 @@ class Cost:
             self.share = share
             self._ticks = round(age_s * self._rate)
 
-    def add(self, seconds: float) -> None:
+    def add(self, seconds: float, clients: int = 0) -> None:
         self._ticks += 1
         if self._ticks > 0:
             # Capped, so that one stall of the whole process is not blamed on this match.
-            share = min(1.0, seconds * self._rate)
+            share = min(1.0, (seconds + clients * _CLIENT_S) * self._rate)
             self.share += (share - self.share) / min(self._ticks, _SMOOTHED_OVER_S * self._rate)
 
 

@@ -204,7 +204,7 @@ class Room:
         began = time.perf_counter()
         self._run(self._tick if is_due else self._idle)
         if is_due:
-            self.cost.add(time.perf_counter() - began)
+            self.cost.add(time.perf_counter() - began, len(self.feeds))
         if self.after_turn is not None:
             self.after_turn()
         return is_due

@@ -2,6 +2,7 @@
 
 from playwright.async_api import expect
 
+from editor.editing.kept_drafts import KeptDrafts
 from support.editing import EditorProcess, bare_pack_of
 from support.pack_pages import button, field, save, visit
 
@@ -37,3 +38,10 @@ async def test_drafts_are_shared_by_tabs_and_outlast_the_server(page, shoot, tmp
         "kind: skill\nid: jab\ndescribe:\n  name: Poke\n  range: 600\n  lock_ms: 150  # slower\n"
     )
     assert (pack / "a.yaml").read_text() == saved
+
+
+async def test_damaged_drafts_are_set_aside_and_not_overwritten(tmp_path):
+    (tmp_path / "drafts.json").write_bytes(b'{"cut": "sh')
+    kept = KeptDrafts(tmp_path / "drafts.json")
+    await kept.replace(b"{}", kept.revision)
+    assert {each.read_bytes() for each in tmp_path.iterdir()} == {b'{"cut": "sh', b"{}"}

@@ -137,3 +137,11 @@ def test_a_match_over_the_unit_cap_ends_alone():
     bench.run(0.2)
     assert (small.result, large.result["reason"]) == (None, "error")
     assert "max_units" in peer.got("end")[0]["error"]
+
+
+def test_a_match_costs_more_for_each_client():
+    alone, watched = Cost("any", 30), Cost("any", 30)
+    for _ in range(60):
+        alone.add(0.0002)
+        watched.add(0.0002, clients=10)
+    assert (alone.share, watched.share) == (pytest.approx(0.006), pytest.approx(0.0105))

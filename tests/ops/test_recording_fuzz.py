@@ -94,14 +94,15 @@ def test_snapshots(level):
 
 
 def test_replays():
-    data = record_duel(load("arena"), ticks=40)
+    content = load("arena")
+    data = record_duel(content, ticks=40)
     outcomes = set()
     for seed in range(80 * TIMES):
         spoilt = _spoil_file(data, "replay", random.Random(seed))
         for use in (verify, Replay.events, Replay.commands):
             try:
                 replay = Replay(io.BytesIO(spoilt))
-                replay.pack = arena()  # loading the same bundle each time would take too long
+                replay.content = content  # loading the same bundle each time would take too long
                 found = use(replay)
                 outcomes.add(found.first_difference is None if use is verify else bool(list(found)))
             except RecordingError:

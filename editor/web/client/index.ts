@@ -1,8 +1,9 @@
-export * from "./client";
+export { Client, type ClientOptions, type Notices, type Status } from "./client";
 export { ClientError, type Socket, type SocketClass } from "./connection";
 export type * from "./content";
-export * from "./frames";
+export type * from "./frames";
+export { decodeFrame, encodeFrame, PROTOCOL_VERSION } from "./frames";
 export type * from "./level-events";
-export * from "./motion";
+export { type Motion, positionOf } from "./motion";
 export type { MotionKind, Point, Shape, Skill } from "./records";
-export * from "./view";
+export { type Buff, Entity, type EventOf, View, type ViewEvent } from "./view";
