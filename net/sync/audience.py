@@ -62,6 +62,7 @@ class Audience:
         self.tails: dict[int, list[bytes]] = {}  # by hero id, for the seats that are watching
         self.common_frame = b""
         self._shown: dict[int, Shown] = {}
+        self._naming: dict[int, Shown] = {}  # those that may name a unit: an owner, or a caster
         self._watched: list[Shown] = []  # those whose course is provisional
         self._leaving: list[Entity] = []
         self._crossed: list[Unit] = []  # into view or out of it, on this tick
@@ -118,6 +119,7 @@ class Audience:
     def _leave(self, portrait: Portrait) -> None:
         entity = portrait.entity
         del self._shown[entity.id]
+        self._naming.pop(entity.id, None)
         self._leaving.append(entity)
         removals = self.removals
         if isinstance(entity, Unit):
@@ -134,6 +136,8 @@ class Audience:
         entity = shown.entity
         shown.owner_id = self.sight.ref(entity.owner)
         out.append(portrait.arrival(shown.owner_id))
+        if entity.owner is not None or (isinstance(entity, Unit) and entity.buffs.live):
+            self._naming[entity.id] = shown
         if not isinstance(entity, Unit):
             return
         shown.status = portrait.status(entity)
@@ -151,6 +155,12 @@ class Audience:
             shown.stats = b""
             self._confide(shown, entity, _PRIVATE_CHANGES, private)
 
+    def note_buff_on(self, holder: Entity) -> None:
+        """An event has told of it, and so may have named its caster."""
+        shown = self._shown.get(holder.id)
+        if shown is not None:
+            self._naming[holder.id] = shown
+
     def _tell_buff(self, buff: Buff, out: list[bytes], private: list[bytes] | None) -> None:
         sync = buff.definition.sync
         if sync == "all":
@@ -166,6 +176,8 @@ class Audience:
             if entity.team != shown.team:
                 changed |= MOTION_CHANGED  # a new ally's path is no longer cut short
             self._check_identity(shown)
+            if entity.owner is not None:
+                self._naming[entity.id] = shown
         if changed & JUMPED != 0:
             out.append(self.writer.spot(entity, codes.BLINK))
             shown.course = Course()
@@ -252,7 +264,7 @@ class Audience:
             if isinstance(body, Collider) and body.changed == 0 and body.follows in crossed:
                 self.update(Portrait(self.writer, body))
         now = self.match.clock.now
-        for shown in self._shown.values():
+        for shown in self._naming.values():
             entity = shown.entity
             if shown.since == now:
                 continue

@@ -172,6 +172,8 @@ class Publisher:
         for audience in self._audiences:
             sight = audience.sight
             out: list[bytes] | None = audience.records
+            if subject is not None and plan.other_is_kept:
+                audience.note_buff_on(subject)
             if subject is not None and event.audience != EVERYONE:
                 if not audience.witnesses(subject):
                     continue
