@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import signal
 import sys
 import time
@@ -16,6 +15,7 @@ from content.bundle import Bundle
 from ops.agones.leaving import settle
 from ops.agones.link import Link
 from ops.agones.sidecar import sidecar_port
+from ops.garbage import Collector
 from ops.loop import run_loop
 from ops.server import Extension, Server, StartError
 from ops.settings import Settings
@@ -54,6 +54,7 @@ async def _serve(
 ) -> None:
     log = structlog.get_logger()
     stop = _Stop()
+    Collector().keep_checking()
     try:
         port = sidecar_port() if settings.agones else None
     except ValueError as error:
@@ -99,7 +100,4 @@ def run_server(
     pack: Pack, settings: Settings, announce: Announce, bundle: Bundle, extend: Extension
 ) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address once it answers."""
-    # The pack and the libraries live as long as the process, so no collection need walk them.
-    gc.collect()
-    gc.freeze()
     run_loop(_serve(pack, settings, announce, bundle, extend))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 import signal
 import socket
@@ -17,6 +16,7 @@ from content.bundle import Bundle
 from net.http.access import arrival_port
 from net.http.bodies import ResultFilter
 from net.rooms.errors import RefusedError
+from ops.garbage import Collector
 from ops.logs import configure_logs
 from ops.results.keeper import Results
 from ops.server import Extension, Server, StartError, demo_level, mark_as_demo
@@ -127,8 +127,7 @@ class _Life:
 
     async def _start(self, settings: WorkerSettings) -> _WorkerServer:
         pack, bundle = self._load(settings.pack)
-        gc.collect()
-        gc.freeze()
+        Collector().keep_checking()
 
         def extend(server: Server) -> None:
             server.pack_path = settings.source_pack
