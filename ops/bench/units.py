@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from content import load_pack
@@ -31,9 +32,17 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Result:
+class Comparison:
     cases: list[Case]
     cpu_growth: float  # for exactly ten times the units
+
+
+@dataclass(frozen=True)
+class Result:
+    """Flat out, a small battle stays in the core's cache. A served one leaves it between ticks."""
+
+    flat_out: Comparison
+    in_real_time: Comparison
 
 
 def _lane_tree(lane: str, ends: list[list[int]], delay_ms: int) -> dict[str, Any]:
@@ -90,34 +99,39 @@ class _Battle:
         self._publisher = Publisher(self._match, Names(pack))
         self._viewers = [self._publisher.attach(seat) for seat in self._match.seats]
 
-    def play_a_second(self) -> Case:
+    def play_a_second(self, in_real_time: bool) -> Case:
         match, publisher = self._match, self._publisher
-        began = time.process_time()
+        cpu_s = 0.0
         for _ in range(match.clock.rate):
+            if in_real_time:
+                time.sleep(1 / match.clock.rate)
+            began = time.process_time()
             publisher.publish(match.step())
             for viewer in self._viewers:
                 publisher.frame(viewer)
-        cpu_s = time.process_time() - began
+            cpu_s += time.process_time() - began
         return Case(sum(unit.alive for unit in match.roster.units), cpu_s / match.clock.rate * 1e6)
 
 
 def step_count(seconds: int) -> int:
-    return _WARM_UP_S + seconds
+    return _WARM_UP_S + 3 * seconds
 
 
 def run(lanes: int, seconds: int, on_second: Callable[[], None]) -> Result:
     """The two take turns, a second of match time each."""
     battles = [_Battle(lanes), _Battle(lanes * FACTOR)]
-    played = []
-    for _ in range(step_count(seconds)):
-        played.append([battle.play_a_second() for battle in battles])
-        on_second()
-    small, large = cases = [
-        Case(
-            sum(each.mean_units for each in side) / seconds,
-            sum(each.us_per_tick for each in side) / seconds,
-        )
-        for side in zip(*played[_WARM_UP_S:], strict=True)
-    ]
-    per_unit = [case.us_per_tick / case.mean_units for case in (small, large)]
-    return Result(cases, FACTOR * per_unit[1] / per_unit[0])
+
+    def compare(turns: int, in_real_time: bool) -> Comparison:
+        played = []
+        for _ in range(turns):
+            played.append([battle.play_a_second(in_real_time) for battle in battles])
+            on_second()
+        cases = [
+            Case(fmean(each.mean_units for each in side), fmean(each.us_per_tick for each in side))
+            for side in zip(*played, strict=True)
+        ]
+        small, large = (case.us_per_tick / case.mean_units for case in cases)
+        return Comparison(cases, FACTOR * large / small)
+
+    compare(_WARM_UP_S, in_real_time=False)
+    return Result(compare(2 * seconds, in_real_time=False), compare(seconds, in_real_time=True))

@@ -59,8 +59,11 @@ def test_scaling_runs_ten_times_the_matches():
     result, _ = bench("scaling", "--lanes", "1", "--matches", "1", *SHORT)
     assert [case["matches"] for case in result["matches"]["cases"]] == [1, 10]
     assert result["matches"]["bytes_per_match"] > 0
-    small, large = (case["mean_units"] for case in result["units"]["cases"])
-    assert large > 5 * small
+    for pace in ("flat_out", "in_real_time"):
+        small, large = result["units"][pace]["cases"]
+        assert large["mean_units"] > 5 * small["mean_units"]
+        per_unit = [case["us_per_tick"] / case["mean_units"] for case in (small, large)]
+        assert result["units"][pace]["cpu_growth"] == pytest.approx(10 * per_unit[1] / per_unit[0])
 
 
 def test_the_simulated_matches_are_those_of_their_seeds():

@@ -123,8 +123,8 @@ def measure_scaling(
     from ops.bench.service.sample import WARM_UP_S, Load
     from ops.bench.service.scaling import run
 
-    with steps("ten times the units", units.step_count(2 * seconds)) as on_second:
-        by_units = units.run(lanes, 2 * seconds, on_second)
+    with steps("ten times the units", units.step_count(seconds)) as on_second:
+        by_units = units.run(lanes, seconds, on_second)
     with steps("ten times the matches", 2 * (WARM_UP_S + seconds)) as on_second:
         load = Load(matches, clients, seconds)
         return by_units, finish(run(Midgame(from_minute), load, on_second))
@@ -146,16 +146,22 @@ def scaling(
         print_json(units=asdict(by_units), matches=asdict(by_matches))
         return
     heading("in CPU time.")
-    rows = [[f"{case.mean_units:,.0f}", f"{case.us_per_tick:,.0f}"] for case in by_units.cases]
-    print_table(["Units", "µs a tick"], rows, text_columns=0)
+    paces = {"Flat out": by_units.flat_out, "In real time": by_units.in_real_time}
+    rows = [
+        [pace, f"{case.mean_units:,.0f}", f"{case.us_per_tick:,.0f}"]
+        for pace, comparison in paces.items()
+        for case in comparison.cases
+    ]
+    print_table(["Pace", "Units", "µs a tick"], rows)
     rows = [
         [str(case.matches), f"{case.us_per_room_tick:,.0f}", f"{case.resident_bytes / 1e6:.1f}"]
         for case in by_matches.cases
     ]
     print_table(["Matches", "µs a room-tick", "Resident MB"], rows, text_columns=0)
     print(
-        f"\nTen times the units take {by_units.cpu_growth:.1f} times the CPU, and ten times the "
-        f"matches {by_matches.cpu_growth:.1f} times. "
+        f"\nTen times the units take {by_units.flat_out.cpu_growth:.1f} times the CPU flat out, "
+        f"and {by_units.in_real_time.cpu_growth:.1f} times in real time.\n"
+        f"Ten times the matches take {by_matches.cpu_growth:.1f} times. "
         f"A match takes {by_matches.bytes_per_match / 1e6:.2f} MB."
     )
 

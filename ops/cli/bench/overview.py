@@ -44,7 +44,8 @@ def overview(context: typer.Context, as_json: AsJson = False) -> None:
             f"Trees with {case.changed_share:.0%} changed, times py_trees' speed": (case.speedup, 0)
             for case in ([] if trees is None else trees.cases)
         },
-        "Ten times the units, times the CPU": (by_units.cpu_growth, 1),
+        "Ten times the units flat out, times the CPU": (by_units.flat_out.cpu_growth, 1),
+        "Ten times the units in real time, times the CPU": (by_units.in_real_time.cpu_growth, 1),
         "Ten times the matches, times the CPU": (by_matches.cpu_growth, 1),
         "MB a running match": (by_matches.bytes_per_match / 1e6, 2),
         "Matches on time on one core": (capacity.matches, 0),
