@@ -18,7 +18,7 @@ class Limits(BaseModel):
     max_backlog_bytes: int = Field(default=262_144, ge=1)
     max_connections: int = Field(default=4096, ge=1)
     max_matches: int = Field(default=256, ge=1)
-    max_load: float = Field(default=0.7, gt=0)
+    max_load: float = Field(default=0.6, gt=0)
     max_units: int = Field(default=MAX_UNITS, ge=1, le=MAX_UNITS)
     max_spectators: int = Field(default=64, ge=0)
     max_ended_matches: int = Field(default=1000, ge=1)

@@ -9,8 +9,8 @@ spec:
     counter:
       key: rooms
       # Free rooms: one server's for a drain, and one's for the matches that start meanwhile.
-      bufferSize: 80
-      minCapacity: 80
+      bufferSize: 60
+      minCapacity: 60
       maxCapacity: 1200
   sync:
     type: FixedInterval

@@ -23,7 +23,7 @@ spec:
       counters:
         rooms:
           count: 0
-          capacity: 40
+          capacity: 30
       # A minute of silence, so that a crashed container has time to restart and recover.
       health:
         initialDelaySeconds: 10
@@ -60,7 +60,7 @@ spec:
                 - name: TICKWOOD_RESULT_URL
                   value: https://backend.example/results
                 - name: TICKWOOD_MAX_MATCHES
-                  value: "40"
+                  value: "30"
                 - name: TICKWOOD_DRAIN_SECONDS
                   value: "1680"
                 - name: TICKWOOD_DELIVERY_TIMEOUT_S
