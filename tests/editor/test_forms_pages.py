@@ -83,6 +83,7 @@ async def test_typing_and_picking(page, shoot, tmp_path):
         await page.get_by_role("option", name="rank", exact=True).click()
         await expect(amount).to_have_value("by_rank(burn) * rank")
 
+        await expect_problems(page, "1 error")
         await page.get_by_title("Problems", exact=True).click()
         await page.get_by_role("region", name="Problems").get_by_role("link").click()
         await expect(field(page, "buff")).to_have_attribute("aria-invalid", "true")
