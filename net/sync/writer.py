@@ -73,11 +73,17 @@ class EventPlan:
         return Point(as_float(value[0]), as_float(value[1])) if isinstance(value, list) else None
 
 
+def small_packer(use_single_float: bool = False) -> msgpack.Packer:
+    """Its buffer grows as it must. The default, 256 KiB, would stay with every match."""
+    # msgpack has had `buf_size` since 1.1, but its stubs have not.
+    return msgpack.Packer(use_single_float=use_single_float, buf_size=4096)  # type: ignore[call-arg]
+
+
 @final
 class Writer:
     def __init__(self, names: Names) -> None:
         self.names = names
-        self._pack = msgpack.Packer(use_single_float=True).pack
+        self._pack = small_packer(use_single_float=True).pack
         self._plans: dict[str, EventPlan] = {}
 
     def pack(self, value: object) -> bytes:

@@ -6,9 +6,8 @@ import hashlib
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-import msgpack
-
 from net.sync.publisher import Publisher, Viewer
+from net.sync.writer import small_packer
 from ops.recording.entries import END, START, TICKS, End, Head, Start, issued
 from ops.recording.records import compress
 from sim import RULES_VERSION, Command, Event, Match
@@ -55,7 +54,7 @@ class Tape:
         self._segment_ticks = max(1, round(segment_s * match.clock.rate))
         # Under a second, so that a mark's write has returned before the second is over.
         self._mark_ticks = max(1, match.clock.rate * 4 // 5)
-        self._pack = msgpack.Packer().pack
+        self._pack = small_packer().pack
         self._viewer: Viewer | None = None
         self._ticks = match.ticks
         self._segment_end = 0
