@@ -39,6 +39,7 @@ class Shown:
         self.team = entity.team
         self.radius = entity.radius
         self.owner_id = 0
+        self.listed_under = 0  # its owner's id, in view or not
         self.course = Course()
         self.is_watched = False
         self.status = b""
@@ -62,7 +63,8 @@ class Audience:
         self.tails: dict[int, list[bytes]] = {}  # by hero id, for the seats that are watching
         self.common_frame = b""
         self._shown: dict[int, Shown] = {}
-        self._naming: dict[int, Shown] = {}  # those that may name a unit: an owner, or a caster
+        self._owned: dict[int, list[Shown]] = {}  # by their owner's id
+        self._buffed: dict[int, Shown] = {}  # those that may name a caster
         self._watched: list[Shown] = []  # those whose course is provisional
         self._leaving: list[Entity] = []
         self._crossed: list[Unit] = []  # into view or out of it, on this tick
@@ -118,16 +120,29 @@ class Audience:
 
     def _leave(self, portrait: Portrait) -> None:
         entity = portrait.entity
-        del self._shown[entity.id]
-        self._naming.pop(entity.id, None)
+        self._list_under(self._shown.pop(entity.id), None)
         self._leaving.append(entity)
         removals = self.removals
         if isinstance(entity, Unit):
+            self._buffed.pop(entity.id, None)
             self._crossed.append(entity)
             # A seat's new hero has the old one's id, and must not be removed in its place.
             if entity.gone and self.sight.ref(self.match.roster.by_id.get(entity.id)) != 0:
                 removals = self.records
         removals.append(portrait.removal())
+
+    def _list_under(self, shown: Shown, owner: Unit | None) -> None:
+        owner_id = 0 if owner is None else owner.id
+        if owner_id == shown.listed_under:
+            return
+        if shown.listed_under != 0:
+            siblings = self._owned[shown.listed_under]
+            siblings.remove(shown)
+            if not siblings:
+                del self._owned[shown.listed_under]
+        if owner_id != 0:
+            self._owned.setdefault(owner_id, []).append(shown)
+        shown.listed_under = owner_id
 
     def _describe(
         self, shown: Shown, portrait: Portrait, out: list[bytes], private: list[bytes] | None
@@ -136,10 +151,11 @@ class Audience:
         entity = shown.entity
         shown.owner_id = self.sight.ref(entity.owner)
         out.append(portrait.arrival(shown.owner_id))
-        if entity.owner is not None or (isinstance(entity, Unit) and entity.buffs.live):
-            self._naming[entity.id] = shown
+        self._list_under(shown, entity.owner)
         if not isinstance(entity, Unit):
             return
+        if entity.buffs.live:
+            self._buffed[entity.id] = shown
         shown.status = portrait.status(entity)
         shown.resources = portrait.resources(entity)
         out.append(shown.status)
@@ -159,7 +175,7 @@ class Audience:
         """An event has told of it, and so may have named its caster."""
         shown = self._shown.get(holder.id)
         if shown is not None:
-            self._naming[holder.id] = shown
+            self._buffed[holder.id] = shown
 
     def _tell_buff(self, buff: Buff, out: list[bytes], private: list[bytes] | None) -> None:
         sync = buff.definition.sync
@@ -176,8 +192,7 @@ class Audience:
             if entity.team != shown.team:
                 changed |= MOTION_CHANGED  # a new ally's path is no longer cut short
             self._check_identity(shown)
-            if entity.owner is not None:
-                self._naming[entity.id] = shown
+            self._list_under(shown, entity.owner)
         if changed & JUMPED != 0:
             out.append(self.writer.spot(entity, codes.BLINK))
             shown.course = Course()
@@ -260,17 +275,18 @@ class Audience:
     def _mend_references(self) -> None:
         """A unit is named only while it is in view, so retell whatever names one that crossed."""
         crossed = self._crossed
-        for body in self.match.colliders.live:
-            if isinstance(body, Collider) and body.changed == 0 and body.follows in crossed:
+        for body in self.match.colliders.followers:
+            if body.changed == 0 and body.follows in crossed:
                 self.update(Portrait(self.writer, body))
         now = self.match.clock.now
-        for shown in self._naming.values():
+        for unit in crossed:
+            owned = self._owned.get(unit.id)
+            if owned is not None:
+                for shown in owned:
+                    self._check_identity(shown)
+        for shown in self._buffed.values():
             entity = shown.entity
-            if shown.since == now:
-                continue
-            if entity.owner is not None:
-                self._check_identity(shown)
-            if isinstance(entity, Unit):
+            if shown.since != now and isinstance(entity, Unit):
                 for buff in entity.buffs.live:
                     if buff.caster is not entity and buff.caster in crossed:
                         self._tell_buff(buff, self.records, self.confidants(entity))

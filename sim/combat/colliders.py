@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast, final
+from typing import TYPE_CHECKING, ClassVar, cast, final
 
 from sim.combat.attack import Strike
 from sim.combat.collider import Body, Collider, ColliderDefinition
@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 
 @final
 class Colliders(State):
+    UNSAVED: ClassVar[tuple[str, ...]] = ("followers",)
+
     def __init__(self, match: Match) -> None:
         self.match = match
         self.live: list[Body] = []
         self.blockers: list[Collider] = []
+        self.followers: list[Collider] = []
         # Those that have yet to take their turn on this tick.
         self.fresh: list[Body] = []
 
@@ -41,11 +44,22 @@ class Colliders(State):
         self.fresh.append(body)
         if isinstance(body, Collider) and body.definition.blocks_projectiles:
             self.blockers.append(body)
+        self._note_follower(body)
+
+    def _note_follower(self, body: Body) -> None:
+        if isinstance(body, Collider) and body.follows is not None:
+            self.followers.append(body)
+
+    def rebuild(self) -> None:
+        for body in self.live:
+            self._note_follower(body)
 
     def forget(self, body: Body) -> None:
         self.live.remove(body)
         if isinstance(body, Collider) and body.definition.blocks_projectiles:
             self.blockers.remove(body)
+        if isinstance(body, Collider) and body in self.followers:
+            self.followers.remove(body)
 
     def fire_strike(self, attacker: Unit, target: Unit, strike: Strike) -> None:
         missile = Projectile(self.match, cast(ColliderDefinition, attacker.form.missile))

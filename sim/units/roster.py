@@ -122,12 +122,17 @@ class Roster(State):
                         motion.ticket.resolve(SUCCESS)
                     unit.orders.arrived(motion.kind)
                 grid.moved(unit)
-        resting = False
-        for unit in self.active:
+        count = len(self.active)
+        resting: list[int] = []
+        for place, unit in enumerate(self.active):
             if not (unit.alive and unit.orders.step(unit)):
                 unit.is_active = False
-                resting = True
-        if resting:
+                resting.append(place)
+        if len(self.active) == count:
+            # Nobody was woken, so the others need not be read again.
+            for place in reversed(resting):
+                del self.active[place]
+        elif resting:
             self.active = self._still_active()
 
     def _still_active(self) -> list[Unit]:

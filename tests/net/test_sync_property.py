@@ -141,6 +141,22 @@ def test_random_matches_in_the_fog():
     assert everything - set(sent) <= {"cast_interrupted"}
 
 
+def test_a_restored_match_knows_which_colliders_follow_a_unit():
+    match = Match(thicket(), "thicket", seed=2, bots=True)
+    match.step()
+    rng = random.Random(2)
+    followed = 0
+    for tick in range(600):
+        match.step(random_orders(match, rng, 0.2))
+        due = [body.id for body in match.colliders.live if getattr(body, "follows", None)]
+        assert [body.id for body in match.colliders.followers] == due
+        if due and tick % 10 == 0:
+            followed += 1
+            restored = Match.restore(match.pack, match.snapshot())
+            assert [body.id for body in restored.colliders.followers] == due
+    assert followed > 3
+
+
 @pytest.mark.parametrize("level", arena().levels)
 def test_bots_and_random_orders_on_each_shipped_level(level):
     match = Match(arena(), level, seed=1, bots=True)
