@@ -72,9 +72,11 @@ class Receiver:
         self._link = link
         self._session = session
         self._on_failure = on_failure
-        self._http: Any = transport.get_protocol()
-        # Up to this size the session says why it refuses a message. Beyond, none is kept.
+        http: Any = transport.get_protocol()
+        self._http: Any = http
+        # Up to this size a refusal can give the message's size. Beyond, none is kept.
         self._reader = websocket.Reader(2 * limits.max_frame_bytes)
+        self._too_large = f"a frame has too many bytes; the most is {limits.max_frame_bytes}"
         self._is_started = False
         self._is_garbled = False
         self._rate = max(float(limits.max_frames_per_s * limits.max_frame_bytes), _BURST_BYTES)
@@ -84,6 +86,11 @@ class Receiver:
         self._waking: asyncio.TimerHandle | None = None
         protocol: Any = self
         transport.set_protocol(protocol)
+        # aiohttp has no public way to what came behind the request, from a client that didn't wait.
+        early: bytes = getattr(http, "_message_tail", b"")
+        if early:
+            self._reader.feed(early)
+            http._message_tail = b""
 
     def start(self) -> None:
         """What came before is kept until now."""
@@ -103,10 +110,18 @@ class Receiver:
                 pass
         except websocket.FramingError as error:
             self._is_garbled = True
-            self._link.close(error.args[0])
-            self._session.closed()
+            self._refuse_framing(error.args[0])
         except Exception:
             self._on_failure()
+
+    def _refuse_framing(self, code: int) -> None:
+        if self._link.is_open:
+            if code == outbound.CLOSE_CODES["frame_too_large"]:
+                self._session.refuse("frame_too_large", self._too_large)
+            else:
+                self._session.refuse("bad_frame", "it breaks the websocket framing of RFC 6455")
+        self._link.close(code)
+        self._session.closed()
 
     def _take(self, opcode: int) -> bool:
         """False if there is no more to take. A closed link's session ignores all that comes."""

@@ -13,6 +13,11 @@ from net.rooms.lobby import Lobby
 from net.rooms.session import Session
 
 
+class _Handshake(web.WebSocketResponse):
+    async def write_eof(self) -> None:  # type: ignore[override]
+        """The socket is closed by now. aiohttp would try again, and keep its error in a cycle."""
+
+
 class SocketRoutes:
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
@@ -34,7 +39,7 @@ class SocketRoutes:
         if len(self._links) >= limits.max_connections:
             message = f"the server already has its {limits.max_connections} connections"
             raise RefusedError(503, "too_many_connections", message)
-        socket = web.WebSocketResponse(compress=False, timeout=CLOSE_GRACE_S)
+        socket = _Handshake(compress=False)
         transport = request.transport
         if transport is None or not socket.can_prepare(request).ok:
             raise RefusedError(400, "not_websocket", "open this address as a websocket")
@@ -66,6 +71,6 @@ class SocketRoutes:
                 hello_timer.cancel()
             session.closed()
             self._links.discard(link)
-            transport.close()  # first, so that aiohttp sends no close of its own
+            transport.close()
             link.drop_soon()
         return socket

@@ -1,11 +1,15 @@
 """The websocket's own limits, over real sockets."""
 
 import asyncio
+import gc
+from urllib.parse import urlsplit
 
 import aiohttp
 import msgpack
 import pytest
+from aiohttp import web
 
+from content.loader import collector_paused
 from net.http.connection import SocketLink
 from support.serving import eventually, local_server, next_frame
 
@@ -29,9 +33,11 @@ async def test_a_large_frame_closes_only_its_sender(size):
         match = await http.match()
         ann, bo = [await http.socket(await http.seat(match)) for _ in range(2)]
         await ann.send_bytes(bytes(size))
-        while isinstance(last := await next_frame(ann), dict):
-            assert last["reason"] == "frame_too_large"
-        assert last == 1009
+        refusal = await next_frame(ann)
+        assert refusal["reason"] == "frame_too_large"
+        assert "the most is 4096" in refusal["message"]
+        assert await next_frame(ann) == 1009
+        assert (await http.metrics())["tickwood_errors_total", "frame_too_large"] == 1
         await bo.send_bytes(bytes(4096))
         assert (await next_frame(bo))["reason"] == "bad_frame"
         await eventually(lambda: http.lobby.census().clients == 1)
@@ -99,7 +105,9 @@ async def test_a_frame_that_breaks_the_websocket_protocol_closes_only_its_sender
         match = await http.match()
         ann, bo = [await http.socket(await http.seat(match)) for _ in range(2)]
         ann._writer.transport.write(b"\x82\x01x")  # with no mask
+        assert "RFC 6455" in (await next_frame(ann))["message"]
         assert await next_frame(ann) == 1002
+        assert (await http.metrics())["tickwood_errors_total", "bad_frame"] == 1
         await bo.send_bytes(msgpack.packb({"t": "ping"}))
         assert (await next_frame(bo))["t"] == "pong"
         assert http.lobby.census().clients == 1
@@ -111,3 +119,38 @@ async def test_a_clients_close_is_answered_and_frees_its_connection():
         await socket.close()
         assert socket.close_code == 1000
         assert http.lobby.census().clients == 0
+
+
+@pytest.mark.parametrize("early_bytes", [10, 1000])
+async def test_a_hello_that_is_sent_with_the_upgrade_request_is_read(early_bytes):
+    async with local_server() as http:
+        seat = await http.seat(await http.match())
+        url = urlsplit(seat["url"])
+        request = (
+            f"GET {url.path} HTTP/1.1\r\nHost: {url.netloc}\r\nConnection: Upgrade\r\n"
+            "Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+        )
+        hello = msgpack.packb({"t": "hello", "token": seat["token"]})
+        frame = bytes([0x82, 0x80 | len(hello)]) + bytes(4) + hello
+        reader, writer = await asyncio.open_connection(url.hostname, url.port)
+        writer.write(request.encode() + frame[:early_bytes])
+        assert b" 101 " in await reader.readuntil(b"\r\n\r\n")
+        writer.write(frame[early_bytes:])
+        await asyncio.wait_for(reader.readuntil(b"\xa1t\xa8snapshot"), 10)
+        writer.close()
+
+
+async def test_a_closed_connection_is_freed_without_a_collection():
+    def handshakes():
+        return sum(issubclass(type(each), web.WebSocketResponse) for each in gc.get_objects())
+
+    async with local_server() as http:
+        seat = await http.seat(await http.match())
+        gc.collect()
+        with collector_paused():
+            before = handshakes()
+            socket = await http.socket(seat)
+            assert handshakes() == before + 1
+            await socket.close()
+            await eventually(lambda: handshakes() == before)
