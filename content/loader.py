@@ -42,7 +42,8 @@ class Loaded:
 def collector_paused() -> Iterator[None]:
     """Nearly all that a load makes stays alive, so looking for garbage in it is time lost."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # else another thread's pause may end now, and nobody would end this one
+        gc.disable()
     try:
         yield
     finally:

@@ -23,8 +23,9 @@ class Collector:
     def __init__(self) -> None:
         gc.collect()
         gc.freeze()
-        gc.set_threshold(0)  # and not `disable`, which a pack's load uses to ask for quiet
         self._lasting_blocks = self._blocks = sys.getallocatedblocks()
+        if self._blocks > 0:  # PYTHONMALLOC=malloc counts none, so Python's schedule must stay
+            gc.set_threshold(0)  # and not `disable`, which a pack's load uses to ask for quiet
         self._collected_at = time.monotonic()
 
     def collect_if_due(self) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import gc
 import multiprocessing
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from content.bundle import bundle_of
 from content.loader import load
 from net.client.api import Api, open_api
+from ops.garbage import Collector
 from ops.load.crowd import Crowd, find_level
 from ops.logs import configure_logs
 from ops.loop import run_loop
@@ -44,10 +44,9 @@ def _serve(pipe: Connection, is_recorded: bool) -> None:
     configure_logs("error")
     loaded = load("arena")
     bundle = bundle_of(loaded) if is_recorded else None
-    gc.collect()
-    gc.freeze()
 
     async def serve() -> None:
+        Collector().keep_checking()
         server = Server(loaded.pack, Settings.model_construct(port=0), bundle)
         pipe.send(await server.start())
         try:

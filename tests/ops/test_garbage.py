@@ -1,4 +1,7 @@
 import gc
+import os
+import subprocess
+import sys
 import weakref
 
 import pytest
@@ -36,3 +39,28 @@ def test_a_little_garbage_is_left_and_much_is_collected(collector):
     assert much() is not None
     collector.collect_if_due()
     assert (little(), much()) == (None, None)
+
+
+def test_pythons_schedule_stays_where_objects_cannot_be_counted():
+    program = "import gc, ops.garbage; ops.garbage.Collector(); print(gc.get_threshold()[0] > 0)"
+    for allocator, stays in [("malloc", b"True"), ("pymalloc", b"False")]:
+        environment = {**os.environ, "PYTHONMALLOC": allocator}
+        said = subprocess.check_output([sys.executable, "-c", program], env=environment)
+        assert said.strip() == stays
+
+
+def test_a_pause_that_begins_as_another_threads_ends_leaves_collections_on(monkeypatch):
+    other = collector_paused()
+    other.__enter__()
+
+    def was_off_until_just_now():
+        other.__exit__(None, None, None)
+        return False
+
+    with monkeypatch.context() as patch:
+        patch.setattr(gc, "isenabled", was_off_until_just_now)
+        with collector_paused():
+            pass
+    is_on = gc.isenabled()
+    gc.enable()
+    assert is_on
