@@ -1,4 +1,4 @@
-"""Finds a table's header: its rows of names and types, and its column of markers."""
+"""Finds a table's header: its rows of names and types, and its columns of markers and comments."""
 
 from __future__ import annotations
 
@@ -135,6 +135,35 @@ def _plain_header(filled: dict[int, Cells]) -> TableHeader:
     if names + 1 in with_id and _id_columns(rows[names]) == _id_columns(rows[names + 1]):
         names += 1  # the first was a row of labels
     return TableHeader(names, None, True)
+
+
+def comment_columns(grid: Grid, header: TableHeader) -> set[int]:
+    """Return the columns that hold no data, with those that their merged headings span."""
+    return {
+        spanned
+        for column in _marked_as_comments(grid, header)
+        for spanned in range(column, grid.merged_to.get((header.names, column), column) + 1)
+    }
+
+
+def _marked_as_comments(grid: Grid, header: TableHeader) -> set[int]:
+    """Find the columns where a `#` leads the name, type or label, or stands alone above them."""
+    if header.markers is not None:
+        names = grid.filled(header.names)
+        return {header.markers, *(column for column in names if is_comment(names[column]))}
+    found = set()
+    for row in range(max(0, header.names - 3), header.last + 1):
+        cells = grid.filled(row)
+        first = str(next(iter(cells.values()), ""))
+        is_short = len(cells) < len(grid.filled(header.names))
+        if row < header.names and (first == "##" or (first.startswith("# ") and is_short)):
+            continue  # a comment above the table, and no row of labels
+        is_heading = row >= header.names or (row == header.names - 1 and len(cells) > 1)
+        for column, cell in cells.items():
+            is_id = fold_name(str(grid.cell(header.names, column))) == "id"
+            if (cell == "#" or (is_heading and is_comment(cell))) and not is_id:
+                found.add(column)
+    return found
 
 
 def nested_headings(
