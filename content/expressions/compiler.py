@@ -12,9 +12,9 @@ from content.compile.names import TypedExpr
 from content.compile.scenario import Comparison
 from content.compile.site import Site
 from content.expressions import lookup
-from content.expressions.functions import FUNCTIONS, Function, Parameter
+from content.expressions.calls import compile_call
 from content.expressions.ids import documents_by_id, whole_texts
-from content.expressions.tables import table_cell
+from content.expressions.operators import combine, compare
 from content.expressions.types import (
     ITEM_OF,
     LIST_OF,
@@ -24,14 +24,10 @@ from content.expressions.types import (
     describe_type,
     plain_number,
 )
-from content.problems import ReportedError, describe_value, suggestion
-from sim.core.geometry import Point
-from sim.core.limits import MAX_TEXT_LENGTH
-from sim.expressions import functions, operators, past
+from content.problems import ReportedError, describe_value
+from sim.expressions import operators
 from sim.expressions.base import Constant, Expr, NumberConstant
 from sim.expressions.names import Role
-from sim.expressions.texts import JoinTexts, as_text
-from sim.model.rules import HISTORY
 from sim.trees.blackboard import Key, KeyOfUnit
 
 MAX_LENGTH = 2000
@@ -58,35 +54,6 @@ _ORDERINGS: dict[type, str] = {
     ast.In: "in",
     ast.NotIn: "not in",
 }
-_ORIGIN = Constant(Point(0.0, 0.0))
-
-
-def compare(operator: str, left: TypedExpr, right: TypedExpr, site: Site) -> Expr:
-    """Compile one comparison, converting one side to the other's type where that is allowed."""
-    if operator.endswith("in"):
-        item = converted(left, ITEM_OF.get(right.type, left.type))
-        if item is None or right.type not in (*ITEM_OF, "empty"):
-            site.refuse(
-                f"cannot look for {describe_type(left.type)} in {describe_type(right.type)}"
-            )
-        test: Expr = operators.Contains(item, right.expr)
-        return test if operator == "in" else operators.Not(test)
-    if left.type == right.type == "number":
-        return operators.NumberComparison(operator, left.expr, right.expr)
-    first, second = left.expr, right.expr
-    if left.type != right.type and "none" not in (left.type, right.type):
-        if right.type != "bool" and (cast := converted(left, right.type)) is not None:
-            first = cast
-        elif left.type != "bool" and (cast := converted(right, left.type)) is not None:
-            second = cast
-        else:
-            site.refuse(
-                f"cannot compare {describe_type(left.type)} with {describe_type(right.type)}"
-            )
-    if operator not in ("==", "!="):
-        site.refuse(f"`{operator}` compares numbers, not {describe_type(left.type)}")
-    test = operators.Equals(first, second)
-    return test if operator == "==" else operators.Not(test)
 
 
 def _balanced(join: Callable[[Expr, Expr], Expr], parts: list[Expr]) -> Expr:
@@ -116,7 +83,7 @@ class Compiler:
         self._depth = 0
 
     def compile(self, want: str) -> Expr:
-        return self._expect(self._parse(), want)
+        return self.expect(self._parse(), want)
 
     def compile_texts(self) -> Expr:
         """Compile a list of texts, for which one text may stand."""
@@ -124,10 +91,10 @@ class Compiler:
 
     def compile_ids(self, kind: str, is_list: bool, is_applied: bool) -> Expr:
         """Compile an expression that gives an id, or a list of ids, to the definitions."""
-        return self._ids(self._parse(), kind, is_list, is_applied)
+        return self.ids(self._parse(), kind, is_list, is_applied)
 
     def _texts(self, node: ast.expr) -> Expr:
-        given = self._visit(node, "list")
+        given = self.visit(node, "list")
         if given.type == "text":
             text = constant_of(given.expr)
             return operators.MakeList([given.expr]) if text is None else Constant([text])
@@ -135,10 +102,11 @@ class Compiler:
             self.site.refuse(f"expected text or a list of texts, not {describe_type(given.type)}")
         return given.expr
 
-    def _ids(self, node: ast.expr, kind: str, is_list: bool, is_applied: bool) -> Expr:
-        ids = self._texts(node) if is_list else self._expect(node, "text")
+    def ids(self, node: ast.expr, kind: str, is_list: bool, is_applied: bool) -> Expr:
+        """Compile a node that gives an id, or a list of ids, to the definitions."""
+        ids = self._texts(node) if is_list else self.expect(node, "text")
         for quoted in whole_texts(node):
-            self._site_of(quoted).mention(kind, str(quoted.value))
+            self.site_of(quoted).mention(kind, str(quoted.value))
         return documents_by_id(kind, ids, self.site, is_applied)
 
     def _parse(self) -> ast.expr:
@@ -156,39 +124,37 @@ class Compiler:
         except (RecursionError, MemoryError):
             self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
 
-    def _source(self, node: ast.expr) -> str:
-        # Taken from the text, because the parser rewrites some letters in names.
+    def source(self, node: ast.expr) -> str:
+        """Return a node's text as written, since the parser rewrites some letters in names."""
         return self.text.encode()[node.col_offset : node.end_col_offset].decode()
 
-    def _site_of(self, node: ast.expr, tail: str = "") -> Site:
+    def site_of(self, node: ast.expr, tail: str = "") -> Site:
         """Return the site narrowed to a node, or to the `tail` that ends it, if a trace is kept."""
         if self.site.catalog.trace is None:
             return self.site
         end = node.end_col_offset or 0
         return replace(self.site, span=(end - len(tail.encode()) if tail else node.col_offset, end))
 
-    def _expect(self, node: ast.expr, want: str) -> Expr:
+    def expect(self, node: ast.expr, want: str) -> Expr:
         """Compile a node as the type `want`, or report a type error."""
-        given = self._visit(node, want)
+        given = self.visit(node, want)
         expr = converted(given, want)
         if expr is not None:
             return expr
         if given.type == "none" and want == "unit":
             return given.expr
-        text = self._source(node)
+        text = self.source(node)
         hint = f"; did you mean by_rank({text})?" if given.type == f"{want}s" == "numbers" else ""
         self.site.refuse(
             f"expected {describe_type(want)}, "
             f"but {describe_value(text)} is {describe_type(given.type)}{hint}"
         )
 
-    def _visit(self, node: ast.expr, want: str = "") -> TypedExpr:
+    def visit(self, node: ast.expr, want: str = "") -> TypedExpr:
         """Compile a node to its own type. `want` only settles what a written list means."""
         visit = getattr(self, f"_{type(node).__name__.lower()}", None)
         if visit is None:
-            self.site.refuse(
-                f"{describe_value(self._source(node))} is not allowed in an expression"
-            )
+            self.site.refuse(f"{describe_value(self.source(node))} is not allowed in an expression")
         if self._depth >= MAX_DEPTH:
             self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
         self._depth += 1
@@ -198,12 +164,12 @@ class Compiler:
             self._depth -= 1
         return result
 
-    def _each(self, nodes: list[ast.expr], want: str = "") -> list[TypedExpr]:
+    def each(self, nodes: list[ast.expr], want: str = "") -> list[TypedExpr]:
         """Compile all nodes, even after a fault, so that one run reports every fault."""
         results = []
         for node in nodes:
             try:
-                results.append(self._visit(node, want))
+                results.append(self.visit(node, want))
             except ReportedError:
                 continue
         if len(results) < len(nodes):
@@ -221,15 +187,15 @@ class Compiler:
         return constant(plain_number(value, self.site), "number")
 
     def _name(self, node: ast.Name, want: str) -> TypedExpr:
-        meaning = lookup.look_up(self._source(node), self._site_of(node))
+        meaning = lookup.look_up(self.source(node), self.site_of(node))
         if isinstance(meaning.expr, Key):
             self.reads.append(meaning.expr)
         return meaning
 
     def _attribute(self, node: ast.Attribute, want: str) -> TypedExpr:
-        of = self._visit(node.value)
-        name = self._source(node).rsplit(".", 1)[1].strip()
-        site = self._site_of(node, name)
+        of = self.visit(node.value)
+        name = self.source(node).rsplit(".", 1)[1].strip()
+        site = self.site_of(node, name)
         meaning = lookup.attribute(of, name, site)
         if isinstance(meaning.expr, KeyOfUnit) and isinstance(of.expr, Role):
             self.reads.append(lookup.unit_key(name, site))
@@ -237,10 +203,10 @@ class Compiler:
 
     def _unaryop(self, node: ast.UnaryOp, want: str) -> TypedExpr:
         if isinstance(node.op, ast.Not):
-            return TypedExpr(operators.Not(self._expect(node.operand, "bool")), "bool")
+            return TypedExpr(operators.Not(self.expect(node.operand, "bool")), "bool")
         if isinstance(node.op, ast.Invert):
             self.site.refuse("`~` is not allowed in an expression")
-        operand = self._expect(node.operand, "number")
+        operand = self.expect(node.operand, "number")
         if isinstance(node.op, ast.UAdd):
             return TypedExpr(operand, "number")
         if isinstance(operand, NumberConstant):
@@ -254,12 +220,12 @@ class Compiler:
         while isinstance(first, ast.BinOp):
             if type(first.op) not in _ARITHMETIC:
                 self.site.refuse(
-                    f"the operator in {describe_value(self._source(first))} is not allowed"
+                    f"the operator in {describe_value(self.source(first))} is not allowed"
                 )
             signs.insert(0, _ARITHMETIC[type(first.op)])
             operands.insert(0, first.right)
             first = first.left
-        result, *rest = self._each([first, *operands], want)
+        result, *rest = self.each([first, *operands], want)
         if all(each.type == "number" for each in (result, *rest)):
             if len(rest) == 1:
                 return TypedExpr(
@@ -270,42 +236,15 @@ class Compiler:
         if len(rest) + self._depth > MAX_DEPTH:
             self.site.refuse(f"this expression nests more than {MAX_DEPTH} deep")
         for sign, right in zip(signs, rest, strict=True):
-            result = self._combine(sign, result, right)
+            result = combine(sign, result, right, self.site)
         return result
-
-    def _combine(self, sign: str, left: TypedExpr, right: TypedExpr) -> TypedExpr:
-        if left.type == right.type == "number":
-            return TypedExpr(operators.Arithmetic(sign, left.expr, right.expr), "number")
-        if sign == "*" and left.type == "number":
-            left, right = right, left
-        first, second = converted(left, "point"), converted(right, "point")
-        if sign in ("+", "-") and first is not None and second is not None:
-            scale: Expr = NumberConstant(1.0 if sign == "+" else -1.0)
-            return TypedExpr(operators.PointSum(first, second, scale), "point")
-        if sign in ("*", "/") and left.type == "point" and right.type == "number":
-            scale = right.expr
-            if sign == "/":
-                scale = operators.Arithmetic("/", NumberConstant(1.0), scale)
-            return TypedExpr(operators.PointSum(_ORIGIN, left.expr, scale), "point")
-        for whole in (left.type, right.type, "units") if sign == "+" else ():
-            first, second = converted(left, whole), converted(right, whole)
-            if whole in ITEM_OF and first is not None and second is not None:
-                return TypedExpr(operators.Concat(first, second), whole)
-        hint = (
-            "; a list of ranks needs by_rank(...)" if "numbers" in (left.type, right.type) else ""
-        )
-        if "text" in (left.type, right.type):
-            hint = "; text(a, b) joins texts"
-        self.site.refuse(
-            f"`{sign}` cannot join {describe_type(left.type)} and {describe_type(right.type)}{hint}"
-        )
 
     def _boolop(self, node: ast.BoolOp, want: str) -> TypedExpr:
         tests = []
-        for value, part in zip(node.values, self._each(node.values), strict=True):
+        for value, part in zip(node.values, self.each(node.values), strict=True):
             test = converted(part, "bool")
             if test is None:
-                text = describe_value(self._source(value))
+                text = describe_value(self.source(value))
                 self.site.refuse(
                     f"expected true or false, but {text} is {describe_type(part.type)}"
                 )
@@ -316,14 +255,14 @@ class Compiler:
     def _compare(self, node: ast.Compare, want: str) -> TypedExpr:
         nodes = [node.left, *node.comparators]
         is_search = isinstance(node.ops[0], ast.In | ast.NotIn)
-        sides = self._each(nodes, "list" if is_search else "")
+        sides = self.each(nodes, "list" if is_search else "")
         if self.site.catalog.trace is not None:
             self._mention_ids(nodes, sides)
         tests = [
             compare(_ORDERINGS[type(operator)], sides[index], sides[index + 1], self.site)
             for index, operator in enumerate(node.ops)
         ]
-        return self._explained(_balanced(operators.And, tests), nodes, [s.expr for s in sides])
+        return self.explained(_balanced(operators.And, tests), nodes, [s.expr for s in sides])
 
     def _mention_ids(self, nodes: list[ast.expr], sides: list[TypedExpr]) -> None:
         """Record text that is compared with an id, as in `event.skill == "ember"`, as an id."""
@@ -331,17 +270,17 @@ class Compiler:
             for node in nodes:
                 for item in node.elts if isinstance(node, ast.List | ast.Tuple) else [node]:
                     if isinstance(item, ast.Constant) and isinstance(item.value, str):
-                        lookup.mention_text(kind, item.value, self._site_of(item))
+                        lookup.mention_text(kind, item.value, self.site_of(item))
 
-    def _explained(self, test: Expr, nodes: list[ast.expr], sides: list[Expr]) -> TypedExpr:
+    def explained(self, test: Expr, nodes: list[ast.expr], sides: list[Expr]) -> TypedExpr:
         """Record a comparison with the text of its sides, for failure messages."""
-        texts = [self._source(node) for node in nodes]
+        texts = [self.source(node) for node in nodes]
         self.comparisons.append(Comparison(test, list(zip(texts, sides, strict=True))))
         return TypedExpr(test, "bool")
 
     def _ifexp(self, node: ast.IfExp, want: str) -> TypedExpr:
-        condition = self._expect(node.test, "bool")
-        then, otherwise = self._each([node.body, node.orelse], want)
+        condition = self.expect(node.test, "bool")
+        then, otherwise = self.each([node.body, node.orelse], want)
         for type in (then.type, otherwise.type):
             first, second = (
                 each.expr if each.type == "none" else converted(each, type)
@@ -355,7 +294,7 @@ class Compiler:
         )
 
     def _list(self, node: ast.List | ast.Tuple, want: str) -> TypedExpr:
-        items = self._each(node.elts)
+        items = self.each(node.elts)
         if not items:
             return constant([], "empty")
         types = {item.type for item in items}
@@ -372,69 +311,16 @@ class Compiler:
     _tuple = _list
 
     def _subscript(self, node: ast.Subscript, want: str) -> TypedExpr:
-        among = self._visit(node.value, "list")
+        among = self.visit(node.value, "list")
         if among.type not in ITEM_OF:
             self.site.refuse(f"only a list can be indexed, not {describe_type(among.type)}")
-        index = self._expect(node.slice, "number")
+        index = self.expect(node.slice, "number")
         return TypedExpr(operators.ListItem(among.expr, index), ITEM_OF[among.type])
 
     def _call(self, node: ast.Call, want: str) -> TypedExpr:
-        name = self._source(node.func)
-        function = FUNCTIONS.get(name)
-        if function is None:
-            self.site.refuse(
-                f"unknown function {describe_value(name)}{suggestion(name, FUNCTIONS)}"
-            )
-        if name in ("min", "max") and len(node.args) > 2 and not node.keywords:
-            first, *rest = (self._expect(argument, "number") for argument in node.args)
-            return TypedExpr(
-                operators.ArithmeticChain(first, [(name, each) for each in rest]), "number"
-            )
-        if name == "text":
-            if node.keywords or not node.args:
-                self.site.refuse("wrong arguments: the form is text(a, b, ...)")
-            return self._joined_text(node.args)
-        nodes = self._arrange(name, function, node)
-        if name == "near":
-            return self._near(function, nodes)
-        if name == "table":
-            return self._table([each for each in nodes if each is not None])
-        arguments = [
-            None if each is None else self._argument(each, parameter)
-            for each, parameter in zip(nodes, function.parameters, strict=True)
-        ]
-        if name == "by_rank" and isinstance(arguments[0], Expr):
-            self._note_ranks(self._source(node), arguments[0])
-        expr = function.make(*arguments)
-        if isinstance(expr, past.PositionAgo | past.HealthAgo):
-            self._track_history(expr.ms)
-        return TypedExpr(expr, function.returns)
+        return compile_call(self, node)
 
-    def _track_history(self, ms_ago: Expr) -> None:
-        """Have the pack's matches record units' pasts, and check that they reach far enough."""
-        rules = self.site.catalog.pack.rules
-        if self.site.names.on_client:
-            self.site.refuse("a client keeps no record of a unit's past")
-        if isinstance(ms := constant_of(ms_ago), float) and ms > rules.history_ms:
-            self.site.refuse(past.too_long_ago(ms, rules.history_ms))
-        self.site.need_record(HISTORY)
-
-    def _joined_text(self, nodes: list[ast.expr]) -> TypedExpr:
-        parts = self._each(nodes)
-        for node, part in zip(nodes, parts, strict=True):
-            if part.type not in ("text", "number", "bool"):
-                text = self._source(node)
-                hint = f"; did you mean {text}.name?" if part.type == "unit" else ""
-                self.site.refuse(
-                    f"text joins texts and numbers, but {describe_value(text)} is "
-                    f"{describe_type(part.type)}{hint}"
-                )
-        values = [constant_of(part.expr) for part in parts]
-        if None not in values and sum(len(as_text(each)) for each in values) <= MAX_TEXT_LENGTH:
-            return constant("".join(map(as_text, values)), "text")
-        return TypedExpr(JoinTexts([part.expr for part in parts]), "text")
-
-    def _note_ranks(self, text: str, tiers: Expr) -> None:
+    def note_ranks(self, text: str, tiers: Expr) -> None:
         """Record the length of a `by_rank` list, to be checked against the skill's ranks."""
         variants = (
             [tiers.then, tiers.otherwise] if isinstance(tiers, operators.Conditional) else [tiers]
@@ -442,75 +328,3 @@ class Compiler:
         for variant in variants:
             if isinstance(ranks := constant_of(variant), list):
                 self.site.owner.rank_lists.append((text, len(ranks), self.site.mark))
-
-    def _near(self, function: Function, nodes: list[ast.expr | None]) -> TypedExpr:
-        pair = [node for node in nodes[:2] if node is not None]
-        a, b = self._each(pair)
-        tolerance = None if nodes[2] is None else self._expect(nodes[2], "number")
-        first, second = converted(a, "point"), converted(b, "point")
-        if first is not None and second is not None:
-            gap = functions.Distance(first, second)
-            test = function.make(gap, NumberConstant(0.0), tolerance)
-            return self._explained(test, pair, [first, second])
-        if not a.type == b.type == "number":
-            self.site.refuse("near takes two numbers, or two points")
-        return self._explained(function.make(a.expr, b.expr, tolerance), pair, [a.expr, b.expr])
-
-    def _table(self, nodes: list[ast.expr]) -> TypedExpr:
-        name, id, column = self._each(nodes)
-        table_name, column_name = constant_of(name.expr), constant_of(column.expr)
-        if not isinstance(table_name, str) or not isinstance(column_name, str):
-            self.site.refuse(
-                'write the table and the column in quotes: table("NAME", id, "Column")'
-            )
-        return table_cell(table_name, id, column_name, self.site)
-
-    def _arrange(self, name: str, function: Function, node: ast.Call) -> list[ast.expr | None]:
-        """Return a call's arguments in the order of the function's parameters."""
-        labels = [parameter.name for parameter in function.parameters]
-        given = dict(zip(labels, node.args, strict=False))
-        fits = len(node.args) <= len(labels)
-        for keyword in node.keywords:
-            fits = fits and keyword.arg in labels and keyword.arg not in given
-            given[str(keyword.arg)] = keyword.value
-        if not fits or any(p.name not in given and not p.is_optional for p in function.parameters):
-            form = ", ".join(p.name + "?" * p.is_optional for p in function.parameters)
-            self.site.refuse(f"wrong arguments: the form is {name}({form})")
-        return [given.get(label) for label in labels]
-
-    def _argument(self, node: ast.expr, parameter: Parameter) -> object:
-        kind = parameter.type
-        if kind in ("any", "list"):
-            given = self._visit(node, kind)
-            if kind == "list" and given.type not in (*ITEM_OF, "empty"):
-                self.site.refuse(f"expected a list, not {describe_type(given.type)}")
-            return given.expr
-        if kind in ("region", "route"):
-            place = self._expect(node, "text")
-            if isinstance(name := constant_of(place), str):
-                lookup.check_place_later(kind, name, self._site_of(node))
-            return place
-        if kind not in ("buff", "state", "slot", "tag"):
-            return self._expect(node, kind)
-        if not isinstance(node, ast.Constant) or not isinstance(node.value, str):
-            is_bare_id = self._source(node) in self.site.catalog.pack.buffs
-            if kind == "buff" and not (
-                is_bare_id and lookup.is_unknown(self._source(node), self.site)
-            ):
-                return self._ids(node, kind, False, False)
-            is_bare_word = isinstance(node, ast.Name) and lookup.is_unknown(
-                self._source(node), self.site
-            )
-            if kind == "tag" and not is_bare_word:
-                return self._expect(node, "text")
-            self.site.refuse(f'write the {kind} in quotes, as "{self._source(node)}"')
-        if kind == "buff":
-            buffs = self.site.catalog.pack.buffs
-            return Constant(lookup.find_document("buff", node.value, buffs, self._site_of(node)))
-        rules = self.site.catalog.pack.rules
-        if kind == "state":
-            site = self._site_of(node)
-            return rules.states[lookup.match_word(node.value, rules.states, "state", site)]
-        if kind == "slot":
-            return lookup.cast_slot(node.value, self._site_of(node))
-        return Constant(node.value)

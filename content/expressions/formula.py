@@ -27,18 +27,18 @@ class _TermCompiler(Compiler):
         self._is_literal = False
         self._level = 0
 
-    def _visit(self, node: ast.expr, want: str = "") -> TypedExpr:
+    def visit(self, node: ast.expr, want: str = "") -> TypedExpr:
         was_literal = self._is_literal
         # Lists and tables are resolved at load if their parts are constants, which terms are not.
-        is_table = isinstance(node, ast.Call) and self._source(node.func) == "table"
+        is_table = isinstance(node, ast.Call) and self.source(node.func) == "table"
         self._is_literal = was_literal or is_table or isinstance(node, ast.List | ast.Tuple)
         self._level += 1
-        typed = super()._visit(node, want)
+        typed = super().visit(node, want)
         self._level -= 1
         self._is_literal = was_literal
         if was_literal or isinstance(node, ast.Constant) or typed.type not in ("number", "bool"):
             return typed
-        return TypedExpr(Term(self._source(node), self._level, typed.expr), typed.type)
+        return TypedExpr(Term(self.source(node), self._level, typed.expr), typed.type)
 
     def _binop(self, node: ast.BinOp, want: str) -> TypedExpr:
         if isinstance(node.left, ast.BinOp) and self._level < _DEEPEST_SPLIT:
@@ -54,7 +54,7 @@ class _TermCompiler(Compiler):
         self._depth += 1
         return typed
 
-    def _note_ranks(self, text: str, tiers: Expr) -> None:
+    def note_ranks(self, text: str, tiers: Expr) -> None:
         """Record nothing, since compiling the plain expression has recorded the ranks."""
 
 

@@ -38,7 +38,7 @@ class _FormulaCompiler(Compiler):
         self._parameters = parameters
 
     def _name(self, node: ast.Name, want: str) -> TypedExpr:
-        name = self._source(node)
+        name = self.source(node)
         if fold_name(name) in ("nan", "inf", "infinity"):
             self.site.refuse(f"{name} is not a finite number")
         if name not in self._parameters:
@@ -48,7 +48,7 @@ class _FormulaCompiler(Compiler):
         return TypedExpr(Constant(rule_formulas.Parameter(self._parameters.index(name))), "number")
 
     def _call(self, node: ast.Call, want: str) -> TypedExpr:
-        name = self._source(node.func)
+        name = self.source(node.func)
         if name not in FORMULA_FUNCTIONS:
             known = ", ".join(FORMULA_FUNCTIONS)
             self.site.refuse(f"a formula cannot call {describe_value(name)}, but only {known}")

@@ -6,8 +6,8 @@ from typing import Any
 
 from content.compile.names import TypedExpr
 from content.expressions import lookup
-from content.expressions.compiler import compare
 from content.expressions.field_values import compile_field_value
+from content.expressions.operators import compare
 from content.fields.kinds import Number, Raw, Reference, Test, Word
 from content.nodes.base import Child
 from content.nodes.flow.base import Flow
