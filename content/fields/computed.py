@@ -12,7 +12,8 @@ from content.compile.site import Site
 from content.expressions.compiler import Compiler
 from content.expressions.field_values import expression_source
 from content.expressions.types import constant_of
-from content.fields.kinds import AppliedBuff, BuffId, ComputedText, ListOf, SkillId, UnitId
+from content.fields.kinds import ComputedText, ListOf
+from content.fields.references import AppliedBuff, BuffId, SkillId, UnitId
 from sim.expressions.base import Constant, Expr
 from sim.expressions.operators import MakeList
 

@@ -6,18 +6,8 @@ from content.compile.names import NameScope, SlotFrame
 from content.compile.scheme import Scheme
 from content.compile.site import Site
 from content.fields.declarations import Keys, bind_keys
-from content.fields.kinds import (
-    AppliedBuff,
-    EventName,
-    Flag,
-    Integer,
-    ListOf,
-    Number,
-    Part,
-    SkillId,
-    Text,
-    Word,
-)
+from content.fields.kinds import Flag, Integer, ListOf, Number, Part, Text, Word
+from content.fields.references import AppliedBuff, EventName, SkillId
 from content.nodes.base import EffectField, TreeField
 from content.schemes.documents import Description, DocumentScheme
 from sim.combat.buff_definition import EMITTED_FIELDS, STACKINGS, SYNCS, BuffDefinition

@@ -8,8 +8,8 @@ from content.compile.site import Site
 from content.expressions import lookup
 from content.expressions.types import plain_number
 from content.fields.declarations import SharedKeys, apply_options
+from content.fields.keys import PlainUnitKeyValues
 from content.fields.kinds import (
-    AppliedBuff,
     Flag,
     Integer,
     ListOf,
@@ -17,11 +17,10 @@ from content.fields.kinds import (
     Part,
     PlainNumber,
     PlainPoint,
-    PlainUnitKeyValues,
     Reference,
     Text,
-    UnitId,
 )
+from content.fields.references import AppliedBuff, UnitId
 from content.layers import ImportedMap
 from content.nodes.base import NODES, LevelActionScheme
 from content.polygons import Corner

@@ -6,7 +6,8 @@ from collections.abc import Collection
 
 from content.compile.scheme import Scheme
 from content.expressions.types import plain_value
-from content.fields.kinds import KeyName, ListOf, Part, PlainNumber, PlainPoint, Raw, Text, Word
+from content.fields.keys import KeyName
+from content.fields.kinds import ListOf, Part, PlainNumber, PlainPoint, Raw, Text, Word
 from content.schemes.documents import Description
 
 

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 
 from content.compile.scheme import Scheme
 from content.compile.site import Site
-from content.fields.kinds import Flag, Integer, ListOf, MapOf, Part, PlainNumber, SlotName, Text
+from content.fields.kinds import Flag, Integer, ListOf, MapOf, Part, PlainNumber, Text
+from content.fields.references import SlotName
 from content.layers import PACK_FORMAT
 from content.problems import fold_name
 from content.reading.text import UTF8, encoding_fault

@@ -8,7 +8,8 @@ from collections.abc import Collection
 from content.compile.scheme import Field, Scheme
 from content.compile.site import Site
 from content.expressions.rule_formulas import compile_formula
-from content.fields.kinds import Flag, ListOf, PlainNumber, SchoolName, StatName, Text, Word
+from content.fields.kinds import Flag, ListOf, PlainNumber, Text, Word
+from content.fields.references import SchoolName, StatName
 from content.problems import fold_name
 from sim.combat.skill_definition import INTERRUPTIONS
 from sim.expressions.rule_formulas import RuleFormula, RuleFormulas

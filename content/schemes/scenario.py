@@ -11,8 +11,8 @@ from content.compile.site import Site
 from content.expressions import lookup, types
 from content.expressions.compiler import Compiler
 from content.expressions.field_values import compile_field_value
+from content.fields.keys import assignment
 from content.fields.kinds import (
-    CastSlot,
     Flag,
     Integer,
     ListOf,
@@ -23,13 +23,12 @@ from content.fields.kinds import (
     Position,
     Raw,
     Reference,
-    SlotName,
     Text,
     Vector,
     Word,
-    assignment,
     entries,
 )
+from content.fields.references import CastSlot, SlotName
 from content.nodes.base import Child, finish_tree
 from content.problems import ReportedError, describe_value
 from content.schemes.documents import Description, RootTree

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from content.compile.scheme import Scheme
-from content.fields.kinds import Integer, PlainPoint, PlainUnitKeyValues, Text, UnitId
+from content.fields.keys import PlainUnitKeyValues
+from content.fields.kinds import Integer, PlainPoint, Text
+from content.fields.references import UnitId
 from sim.commands import Command
 from sim.core.geometry import Point
 from sim.core.limits import MAX_TEAM

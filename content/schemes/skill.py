@@ -11,20 +11,8 @@ from content.compile.scheme import Field, Scheme
 from content.compile.site import Site
 from content.expressions.rule_formulas import value_at_load
 from content.fields.declarations import Keys, Values, as_constant
-from content.fields.kinds import (
-    AppliedBuff,
-    Integer,
-    Interruption,
-    ListOf,
-    MapOf,
-    Number,
-    Part,
-    PlainNumber,
-    Raw,
-    ResourceName,
-    StateName,
-    Word,
-)
+from content.fields.kinds import Integer, ListOf, MapOf, Number, Part, PlainNumber, Raw, Word
+from content.fields.references import AppliedBuff, Interruption, ResourceName, StateName
 from content.nodes.combat.base import Filtering
 from content.problems import ReportedError, suggestion
 from content.reading.data import Map

@@ -5,22 +5,15 @@ from __future__ import annotations
 from content.compile.names import Declaration
 from content.compile.scheme import Scheme
 from content.fields.declarations import SharedKeys
-from content.fields.kinds import (
+from content.fields.keys import PlainUnitKeyValues
+from content.fields.kinds import Flag, Integer, ListOf, MapOf, Part, PlainNumber, PlainPoint, Text
+from content.fields.references import (
     AppliedBuff,
-    Flag,
-    Integer,
-    ListOf,
-    MapOf,
-    Part,
-    PlainNumber,
-    PlainPoint,
-    PlainUnitKeyValues,
     ResourceName,
     SchoolName,
     SkillId,
     SlotName,
     StatName,
-    Text,
     UnitId,
 )
 from content.problems import fold_name

@@ -16,6 +16,7 @@ from content.compiler import DOCUMENTS
 from content.default_rules import default_rules_pack
 from content.expressions.types import ITEM_OF, KEY_TYPES
 from content.fields import computed, declarations, kinds
+from content.fields.references import RULES_WORDS, RulesWord
 from content.nodes.base import EFFECTS, NODES, TreeField
 from content.nodes.plugins import load_plugins
 from content.problems import fold_name
@@ -44,7 +45,7 @@ _TYPES = {
     "units": ("array", "string"),
     **dict.fromkeys(("buff id", "skill id", "unit id"), _COMPUTABLE),
     **dict.fromkeys(("event", "stat", "resource"), _TEXT),
-    **dict.fromkeys(kinds.RULES_WORDS, _TEXT),
+    **dict.fromkeys(RULES_WORDS, _TEXT),
 }
 
 
@@ -197,7 +198,7 @@ def _offers(field: Field[Any]) -> list[str]:
     """Return the names to offer that every pack has. A pack may add to them."""
     if isinstance(field, kinds.Word):
         return list(field.choices)
-    if isinstance(field, kinds.RulesWord):
+    if isinstance(field, RulesWord):
         return list(field.names(default_rules_pack().rules))
     if field.takes in ("stat", "resource"):
         table = default_rules_pack().stats

@@ -10,7 +10,7 @@ from content.compile.fix_hooks import HookFault, run_hook, spelt_like
 from content.default_rules import default_rules_pack
 from content.editing.rendering import same_data
 from content.expressions.field_values import expression_source
-from content.fields.kinds import RULES_WORDS
+from content.fields.references import RULES_WORDS
 from content.problems import Mark, fold_name
 from content.reading.data import Map, Seq, SpeltNumber
 from editor.editing.field_shapes import ANY, DOCUMENT, TYPED_KEY, Members, Shape, members_of

@@ -14,7 +14,8 @@ from content.compile.trace import Scope, bindings_of
 from content.expressions.functions import FUNCTIONS
 from content.expressions.rule_formulas import FORMULA_FUNCTIONS
 from content.expressions.types import converted
-from content.fields.kinds import RULES_WORDS, CastSlot, KeyName
+from content.fields.keys import KeyName
+from content.fields.references import RULES_WORDS, CastSlot
 from content.nodes.base import NODES, LevelActionScheme
 from content.problems import ReportedError, fold_name
 from content.reading.data import Map

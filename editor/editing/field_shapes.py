@@ -10,6 +10,8 @@ from content.compile.scheme import Field, Scheme
 from content.compiler import DOCUMENTS
 from content.expressions.types import KEY_TYPES
 from content.fields import computed, declarations, kinds
+from content.fields.keys import KeyName, PlainUnitKeyValues, UnitKeyValues
+from content.fields.references import RULES_WORDS
 from content.nodes.base import EFFECTS, NODES
 from content.nodes.combat.vitals import Dispel
 from content.nodes.effects.modifiers import Immunity
@@ -74,7 +76,7 @@ _LOG_COLUMNS = [
 # By `Field.takes`.
 _NAMES = {
     **{f"{kind} id": kind for kind in ("buff", "skill", "unit")},
-    **{kind: kind for kind in ("event", "stat", "resource", *kinds.RULES_WORDS)},
+    **{kind: kind for kind in ("event", "stat", "resource", *RULES_WORDS)},
     "level action": "level_action",
 }
 _BY_CLASS: dict[type, Shape] = {
@@ -86,9 +88,9 @@ _BY_CLASS: dict[type, Shape] = {
     kinds.PlainOffset: Shape("point", {"relative": True}),
     kinds.Vector: _expression("point", relative=True),
     kinds.RegionName: _expression("text", refers="region"),
-    kinds.KeyName: _name("key"),
-    kinds.UnitKeyValues: Shape("map", key=_name("unit_key"), item=_expression("any")),
-    kinds.PlainUnitKeyValues: Shape("map", key=_name("unit_key"), item=_expression("plain")),
+    KeyName: _name("key"),
+    UnitKeyValues: Shape("map", key=_name("unit_key"), item=_expression("any")),
+    PlainUnitKeyValues: Shape("map", key=_name("unit_key"), item=_expression("plain")),
     level.PolygonField: Shape("list", {"atLeast": 3}, _POINT),
     level.TeamKey: Shape("integer", {"min": 0, "max": MAX_TEAM}),
     scenario.LogEntry: Shape("list", {"atLeast": 2, "columns": _LOG_COLUMNS}, _expression("plain")),

@@ -8,7 +8,7 @@ import pytest
 
 from content import check_pack
 from content.bundles.bundle import bundle_of, load_bundle
-from content.fields.kinds import BuffId, SkillId, UnitId
+from content.fields.references import BuffId, SkillId, UnitId
 from content.nodes.base import EFFECTS, NODES
 from net import Client
 from net.client.api import open_api

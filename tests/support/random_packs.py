@@ -7,6 +7,8 @@ from content.compile.scheme import REQUIRED
 from content.compiler import load_layers
 from content.default_rules import default_rules_pack
 from content.fields import kinds
+from content.fields.keys import KeyName
+from content.fields.references import RulesWord
 from content.layers import Layer
 from content.nodes.base import EFFECTS, NODES
 from content.nodes.plugins import load_plugins
@@ -62,9 +64,9 @@ class RandomPack:
             return self._filled(field.scheme, depth)
         if isinstance(field, kinds.Word):
             return rng.choice(field.choices)
-        if isinstance(field, kinds.RulesWord):
+        if isinstance(field, RulesWord):
             return rng.choice(list(field.names(default_rules_pack().rules)))
-        if isinstance(field, kinds.KeyName):
+        if isinstance(field, KeyName):
             return KEYS.get(rng.choice(field.of_types or ["unit"]))
         if isinstance(field, kinds.RegionName):
             return "yard"

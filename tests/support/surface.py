@@ -24,7 +24,8 @@ from content.compile.scheme import REQUIRED
 from content.compiler import DOCUMENTS
 from content.default_rules import default_rules_pack
 from content.expressions.functions import FUNCTIONS
-from content.fields.kinds import ListOf, MapOf, Part, RulesWord, Word
+from content.fields.kinds import ListOf, MapOf, Part, Word
+from content.fields.references import RulesWord
 from content.nodes.base import EFFECTS, NODES
 from content.nodes.plugins import load_plugins
 from content.schemes.manifest import PackDocument

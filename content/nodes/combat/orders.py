@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from content.fields.kinds import (
-    CastSlot,
-    Flag,
-    ListOf,
-    Number,
-    OneUnit,
-    Position,
-    Positions,
-    SlotName,
-    Vector,
-)
+from content.fields.kinds import Flag, ListOf, Number, OneUnit, Position, Positions, Vector
+from content.fields.references import CastSlot, SlotName
 from content.nodes.combat.base import Order
 from sim.nodes.combat import orders
 

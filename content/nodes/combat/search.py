@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from content.compile.site import Site
-from content.fields.kinds import Flag, KeyName, Number, Position, Test, Units, Word
+from content.fields.keys import KeyName
+from content.fields.kinds import Flag, Number, Position, Test, Units, Word
 from content.nodes.arguments import with_it_in_scope
 from content.nodes.base import NodeScheme
 from content.nodes.combat.base import SIDE_HELP, Filtering

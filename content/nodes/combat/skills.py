@@ -5,15 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from content.fields.computed import ComputedSkill
-from content.fields.kinds import (
-    CastSlot,
-    Flag,
-    ListOf,
-    Number,
-    OneUnit,
-    Position,
-    SlotName,
-)
+from content.fields.kinds import Flag, ListOf, Number, OneUnit, Position
+from content.fields.references import CastSlot, SlotName
 from content.nodes.combat.base import Combat, Targeted
 from sim.nodes.combat import skills
 

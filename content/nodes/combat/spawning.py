@@ -8,10 +8,10 @@ from content.compile.scheme import Scheme
 from content.compile.site import Site
 from content.expressions.types import constant_of
 from content.fields.computed import ComputedList, ComputedUnit, fixed_texts
+from content.fields.keys import KeyName, UnitKeyValues
 from content.fields.kinds import (
     ComputedText,
     Flag,
-    KeyName,
     ListOf,
     Number,
     OneUnit,
@@ -19,7 +19,6 @@ from content.fields.kinds import (
     PlainOffset,
     Position,
     Test,
-    UnitKeyValues,
     Units,
     Word,
 )

@@ -7,16 +7,8 @@ from typing import Any
 from content.compile.site import CompiledDocument, Site
 from content.expressions.types import constant_of
 from content.fields.computed import ComputedAppliedBuff, ComputedBuff, ComputedList
-from content.fields.kinds import (
-    Amount,
-    Arguments,
-    ComputedText,
-    Number,
-    OneUnit,
-    ResourceName,
-    SchoolName,
-    entries,
-)
+from content.fields.kinds import Amount, Arguments, ComputedText, Number, OneUnit, entries
+from content.fields.references import ResourceName, SchoolName
 from content.nodes.arguments import compile_arguments, mention_keys, with_it_in_scope
 from content.nodes.combat.base import Combat, Targeted
 from sim.combat.buff_definition import BuffDefinition

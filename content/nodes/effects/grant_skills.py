@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from content.fields.computed import ComputedSkill
-from content.fields.kinds import MapOf, SlotName
+from content.fields.kinds import MapOf
+from content.fields.references import SlotName
 from content.nodes.base import EffectScheme
 from sim.nodes.effects import grant_skills
 

@@ -5,18 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from content.fields.computed import ComputedBuff, ComputedList
-from content.fields.kinds import (
-    ComputedText,
-    Flag,
-    ListOf,
-    Number,
-    OneUnit,
-    SlotName,
-    StateName,
-    StatName,
-    Test,
-    Word,
-)
+from content.fields.kinds import ComputedText, Flag, ListOf, Number, OneUnit, Test, Word
+from content.fields.references import SlotName, StateName, StatName
 from content.nodes.base import EffectScheme
 from content.nodes.combat.base import CUE_KINDS
 from sim.combat.buff_definition import Effect

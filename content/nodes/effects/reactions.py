@@ -6,13 +6,8 @@ from typing import Any
 
 from content.compile.site import Site
 from content.fields.computed import ComputedAppliedBuff, ComputedList
-from content.fields.kinds import (
-    Amount,
-    AwaitedEvent,
-    Flag,
-    Test,
-    Word,
-)
+from content.fields.kinds import Amount, Flag, Test, Word
+from content.fields.references import AwaitedEvent
 from content.nodes.arguments import bind_payload
 from content.nodes.base import EffectScheme, TreeField
 from sim.model.signals import DAMAGED, DYING, STRUCK, SignalKind

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from content.fields.kinds import Amount, Number, SchoolName
+from content.fields.kinds import Amount, Number
+from content.fields.references import SchoolName
 from content.nodes.base import EffectScheme
 from sim.nodes.effects import vitals
 

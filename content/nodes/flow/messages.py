@@ -7,7 +7,8 @@ from typing import Any
 from content.compile.names import NameScope
 from content.compile.site import Site
 from content.expressions.field_values import compile_field_value
-from content.fields.kinds import Arguments, AwaitedEvent, EventName, Raw, Test, Text
+from content.fields.kinds import Arguments, Raw, Test, Text
+from content.fields.references import AwaitedEvent, EventName
 from content.nodes.arguments import bind_payload, compile_arguments
 from content.nodes.base import Child
 from content.nodes.flow.base import DataFlow

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from content.expressions import lookup
-from content.fields.kinds import OneUnit, Raw, Reference, assignment
+from content.fields.keys import assignment
+from content.fields.kinds import OneUnit, Raw, Reference
 from content.nodes.flow.base import DataFlow
 from sim.nodes.flow import set_blackboard
 from sim.trees.blackboard import Key, KeyOfUnit

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from content.fields.kinds import Flag, KeyName, Number, Position, Units
+from content.fields.keys import KeyName
+from content.fields.kinds import Flag, Number, Position, Units
 from content.nodes.base import LevelActionScheme
 from sim.core.limits import MAX_TEAM
 from sim.nodes.level import areas

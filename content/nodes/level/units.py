@@ -5,15 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from content.fields.computed import ComputedList, ComputedUnit
-from content.fields.kinds import (
-    KeyName,
-    Number,
-    Position,
-    RegionName,
-    UnitKeyValues,
-    Units,
-    Word,
-)
+from content.fields.keys import KeyName, UnitKeyValues
+from content.fields.kinds import Number, Position, RegionName, Units, Word
 from content.nodes.base import LevelActionScheme
 from sim.core.limits import MAX_TEAM
 from sim.nodes.level import units
