@@ -49,6 +49,10 @@ def _public_fields(document: Map, kind: str) -> Map:
                 cues.put(effect, effect.mark)
         if cues:
             kept.put(key, cues, document.key_marks[key], cues.mark)
+    key = kept.spelling("describe")
+    if kind == "level" and key is not None and isinstance(describe := kept[key], Map):
+        # A HUD gets `counts` with the match's content, and a client of 0.1.0 refuses the field.
+        kept[key] = describe.where(lambda field: fold_name(field) != "counts")
     return kept
 
 

@@ -97,12 +97,20 @@ def test_the_built_in_client_bundle_plays_the_same_cues_and_has_the_same_descrip
     assert played == cues(arena.pack, arena.pack, "duel", 300, {})
     for table in ("skills", "buffs", "units", "levels"):
         ours, theirs = getattr(client, table), getattr(arena.pack, table)
+        left_out = {"counts": []} if table == "levels" else {}
         assert {i: e.describe for i, e in ours.items()} == {
-            i: e.describe for i, e in theirs.items()
+            i: e.describe | left_out for i, e in theirs.items()
         }
     assert not any(skill.cast or skill.passive for skill in client.skills.values())
     assert not any(level.tree or level.bot or level.seats for level in client.levels.values())
     assert not any(unit.ai or unit.bot for unit in client.units.values())
+
+
+def test_the_built_in_client_bundle_has_no_field_that_a_released_client_refuses(arena):
+    server, client = (bundle_of(arena, each).contents for each in (False, True))
+    for field in (b"\xa6counts", b"\xa5slots"):
+        assert field in server
+        assert field not in client
 
 
 def test_no_editor_data_or_scenario_is_in_a_bundle_and_no_rule_in_a_clients():
