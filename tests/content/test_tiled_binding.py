@@ -62,8 +62,10 @@ def test_a_server_bundle_carries_the_map_and_hashes_as_its_folder_anywhere(pack,
     assert bundle_of(loaded).hash == bundle.hash
 
 
-def test_the_sample_of_bundle_format_2_opens():
+def test_the_samples_of_bundle_format_2_open():
     assert_is_keep(level_of(SAMPLE))
+    ground = level_of(SAMPLE.with_name("client_format_2.bundle")).ground
+    assert (outlines(ground.walls), outlines(ground.brush)) == (WALLS, [box(0, 0, 100, 100)])
 
 
 def test_only_a_bundle_with_a_map_needs_format_2(pack):

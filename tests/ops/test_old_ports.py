@@ -201,6 +201,11 @@ async def test_silent_connections_to_an_old_port_are_dropped(tmp_path, port, mon
             assert await asyncio.wait_for(reader.read(), 5) == b""  # well before its timeout
 
 
+def test_the_sample_of_the_records_format_1_opens(tmp_path):
+    shutil.copy(SAMPLES / "rehomed_format_1.json", tmp_path / "rehomed.json")
+    assert read_rehomed(tmp_path) == {"6f1a73d2ee1c32b8": [], "23fb453fbd6df9a5": [1, 2]}
+
+
 async def test_the_record_has_its_format_and_a_damaged_one_stops_no_start(tmp_path, port):
     _shrunk(tmp_path, 1)
     record = tmp_path / "rehomed.json"

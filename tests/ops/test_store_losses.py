@@ -3,6 +3,8 @@
 import asyncio
 import json
 import math
+import shutil
+from pathlib import Path
 
 import msgpack
 import pytest
@@ -209,7 +211,7 @@ async def test_a_data_folder_takes_its_matches_to_no_other_store(store, tmp_path
 def test_a_folders_record_of_its_store_keeps_its_format(tmp_path):
     (tmp_path / "journals").mkdir()
     (tmp_path / "journals/match.7.copy").touch()
-    (tmp_path / "store").write_text('{"format":1,"address":"one:6379/0","born":5}')
+    shutil.copy(Path(__file__).parents[1] / "samples/membership_format_1.json", tmp_path / "store")
     for url, born in (("redis://two", 6), ("redis://one/1", 6), ("redis://one", 4)):
         with pytest.raises(FolderError, match="last seen at one:6379/0"):
             enter_fleet(tmp_path, Membership.of(url, born))

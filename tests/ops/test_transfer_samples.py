@@ -8,6 +8,8 @@ import msgpack
 import pytest
 from aiohttp import web
 
+from net.http.transfer_auth import proof_key
+from ops.transfer.files import TransferNote
 from support.recording import download, orders_in, player
 from support.serving import eventually
 from support.transfers import Proxy, Sent, running_on, server_for, transfer, web_server
@@ -50,6 +52,12 @@ async def test_a_source_takes_an_earlier_targets_answers(sample):
     async with server_for() as source, web_server(earlier_target) as url:
         status, moved = await transfer(source, await source.match(), url)
         assert (status, moved["url"]) == (200, answers["commit"][1]["url"])
+
+
+def test_a_note_with_a_proof_key_still_has_the_key_that_its_target_checks():
+    note = TransferNote.read(Path(__file__).parents[1] / "samples/proof_key_format_1.offered")
+    assert (note.to, note.tick) == ("http://127.0.0.1:7778", 90)
+    assert note.target_key == proof_key("theirs")
 
 
 @each_sample
