@@ -45,7 +45,7 @@ FILE = Path(__file__).parents[1] / "public_surface.txt"
 # The members that the docs present. "()" stands for the constructor.
 MEMBERS = {
     sim.Match: "() step observe snapshot restore digest ticks ended end_reason winner error clock "
-    "rng",
+    "rng result_keys seats",
     **{
         cls: " ".join(field.name for field in dataclasses.fields(cls))
         for cls in (getattr(sim, name) for name in sim.__all__ if name.startswith("Observ"))
@@ -57,11 +57,12 @@ MEMBERS = {
     content.ContentError: "problems",
     net.ClientError: "code",
     net.Client: "() join connect close __aenter__ __aexit__ move attack attack_move stop cast "
-    "learn buy press settle ready ping events wait_for tick_now view match result",
+    "steer release learn buy sell press settle ready ping events wait_for tick_now view match "
+    "result",
     view.View: "tick tick_rate level you team seq state entities units hero position seats "
-    "level_events",
+    "level_events slots innate_slots states keys synced_keys facing controllable_summons",
     view.EntityView: "type id kind team owner radius motion shape form level health max_health "
-    "shield alive states items resources buffs skills skill_points gold experience stats",
+    "shield alive states items resources buffs skills skill_points gold experience stats keys",
     view.MotionView: "kind start points speed target",
     view.BuffView: "buff stacks source expires",
     Clock: "now ticks",
