@@ -1,6 +1,7 @@
 /** Copies and pastes cards through a clipboard that outlasts a change of document or tab. */
 
 import { asMapping } from "../forms/binding";
+import { unusedName } from "../forms/literals";
 import { boundsOf, type Point, type Rect } from "../graph/layout";
 import {
   cloneWithIds,
@@ -13,7 +14,7 @@ import { isObject, valueAt } from "../workspace/paths";
 import type { Json, JsonObject, Path } from "../workspace/types";
 import { type Declaration, declarationsRead, type PackState } from "./declarations";
 import { buffAround, originOf, type Transaction } from "./transaction";
-import { addBuff, addNote, unusedName, groupOf, topCentreOf } from "./edits";
+import { addBuff, addNote, groupOf, topCentreOf } from "./edits";
 import { subtreeOf, type Graph, type CardItem } from "./model";
 
 const STORAGE_KEY = "tickwood.canvas.clipboard.2";

@@ -1,5 +1,6 @@
 /** The canvas's commands: one function for each gesture, each of them one undo step. */
 
+import { unusedName } from "../forms/literals";
 import type { Point } from "../graph/layout";
 import { locate } from "../workspace/paths";
 import { workspace } from "../workspace/store";
@@ -50,7 +51,7 @@ export function add(
       return [edits.attach(tx, rects, target.port, value, target.index)];
     }
     if (entry.kind === "note") return [edits.addNote(tx, { text: "" }, at)];
-    const id = edits.unusedName(`${graph.doc.id}_buff`, isBuff);
+    const id = unusedName(`${graph.doc.id}_buff`, isBuff);
     if (buffTarget) edits.addReference(tx, buffTarget.from, buffTarget.reference, id);
     return [edits.addBuff(tx, id, { ...NEW_BUFF }, buffTarget ? undefined : at)];
   });
@@ -287,7 +288,7 @@ export function duplicate(session: CanvasSession): void {
 export function group(session: CanvasSession): void {
   const items = session.roots();
   const { groups } = session.scene.graph;
-  const name = edits.unusedName("Group", (each) => groups.has(each), " ");
+  const name = unusedName("Group", (each) => groups.has(each), " ");
   const ids = session.change("Group", (tx) =>
     items.forEach((item) => tx.setMeta(item, "group", name)),
   );

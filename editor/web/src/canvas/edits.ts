@@ -32,16 +32,6 @@ export const isRemovable = (item: CardItem) =>
   isNodeOrEffect(item) || item.kind === "note" || (item.kind === "buff" && item.path.length > 0);
 export const topCentreOf = (rect: Rect): Point => ({ x: centreX(rect), y: rect.y });
 
-export function unusedName(
-  stem: string,
-  isTaken: (name: string) => boolean,
-  separator = "_",
-): string {
-  let name = stem;
-  for (let number = 2; isTaken(name); number++) name = `${stem}${separator}${number}`;
-  return name;
-}
-
 /** Returns why a card cannot be connected to a port, or undefined if it can. */
 export function whyNotConnect(port: Port, item: CardItem): string | undefined {
   const { title } = item.content;

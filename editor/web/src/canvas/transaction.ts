@@ -1,7 +1,7 @@
 /** Collects one gesture's changes to a document, and applies them together. */
 
 import type { Point } from "../graph/layout";
-import { isObject, valueAt } from "../workspace/paths";
+import { isEmpty, isObject, valueAt } from "../workspace/paths";
 import type { Json, JsonObject, Path } from "../workspace/types";
 import { type Graph, type CardItem, LOOSE_PATHS, type Port } from "./model";
 import { entriesAt } from "./ports";
@@ -57,9 +57,6 @@ function pathTo(data: Json, tracked: Json): Path | undefined {
   }
   return undefined;
 }
-
-const isEmpty = (data: Json | undefined) =>
-  typeof data === "object" && data !== null && Object.keys(data).length === 0;
 
 /**
  * One gesture's changes to a document.

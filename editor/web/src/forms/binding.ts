@@ -1,7 +1,7 @@
 /** What every widget is given: the binding to its value, and the scope of its form. */
 
 import { createContext, useContext } from "react";
-import { isObject, valueAt } from "../workspace/paths";
+import { isEmpty, isObject, valueAt } from "../workspace/paths";
 import { workspace } from "../workspace/store";
 import type { DocKey, Json, Path, Problem } from "../workspace/types";
 
@@ -57,8 +57,6 @@ export function unlessEmpty(
   binding: FieldBinding,
   value: Json & object,
 ): Json | undefined {
-  const isEmpty = (data: Json | undefined) =>
-    typeof data === "object" && data !== null && Object.keys(data).length === 0;
   const isRedundant = isEmpty(value) && isEmpty(binding.fallback);
   return isRedundant && !isEmpty(savedAt(docKey, binding.path)) ? undefined : value;
 }

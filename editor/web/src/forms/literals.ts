@@ -92,8 +92,12 @@ export function findKeyIgnoringCase(data: JsonObject, name: string): string | un
 }
 
 /** Returns the first name that is not taken: `stem`, or else `stem_2` and so on. */
-export function unusedName(stem: string, isTaken: (name: string) => boolean): string {
+export function unusedName(
+  stem: string,
+  isTaken: (name: string) => boolean,
+  separator = "_",
+): string {
   let name = stem;
-  for (let count = 2; isTaken(name); count++) name = `${stem}_${count}`;
+  for (let count = 2; isTaken(name); count++) name = `${stem}${separator}${count}`;
   return name;
 }

@@ -109,8 +109,9 @@ function Footer() {
   const selectHint = hasNode
     ? "Drag the node's handles. Drag the ground to look around."
     : hasHandles && "Drag a corner, or an edge's dot to add one. Double-click deletes one.";
-  const zoom = (factor: number) => session.setView(zoomView(session.state.view, factor));
-  const showAll = () => session.setView(fitView(session.state.view, session.state.scene.bounds));
+  const zoom = (factor: number) => session.viewport.setView(zoomView(session.state.view, factor));
+  const showAll = () =>
+    session.viewport.setView(fitView(session.state.view, session.state.scene.bounds));
   return (
     <footer className="map-footer">
       <span className="muted">{(tool === "select" && selectHint) || TOOLS[tool].hint}</span>
@@ -129,7 +130,7 @@ export function Board() {
   useEffect(() => {
     const element = board.current!;
     const resize = () =>
-      element.clientWidth && session.resize(element.clientWidth, element.clientHeight);
+      element.clientWidth && session.viewport.resize(element.clientWidth, element.clientHeight);
     const observer = new ResizeObserver(resize);
     observer.observe(element);
     resize();

@@ -1,71 +1,27 @@
-/** The state of one open map, and the way from a gesture to an undo step. */
+/** Keeps one open map in step with the workspace, and turns a gesture into an undo step. */
 
 import { createContext, use } from "react";
 import { createStore, useStore } from "zustand";
 import { errorMessage } from "../shell/http";
 import { findDoc, valueAt } from "../workspace/paths";
 import { useWorkspace, workspace } from "../workspace/store";
-import type { Doc, DocKey, Docs, EditOptions, JsonObject, Place, Point } from "../workspace/types";
+import type { Doc, DocKey, Docs, EditOptions, Place } from "../workspace/types";
 import { draws, type ToolName } from "./input/tools";
-import { faultsOn, type MapFault } from "./model/faults";
+import { faultsOn } from "./model/faults";
 import { boxOfFigures, type Figure, figureId } from "./model/figure";
-import { type Box, boxHolds, fitView, type Frame, midpoint } from "./model/geometry";
-import { type View, visibleBox } from "./model/geometry";
+import type { Frame } from "./model/geometry";
 import { shapePathOf } from "./model/levelFigures";
-import { type ShownNode, showNode } from "./model/nodeFigures";
-import { type FoundNode, nodesFrom, ownerOf } from "./model/placeFields";
-import { followIds, type LevelFacts, type Scene, sceneOf } from "./model/scene";
+import { showNode } from "./model/nodeFigures";
+import { nodesFrom, ownerOf } from "./model/placeFields";
+import { followIds, type LevelFacts, sceneOf } from "./model/scene";
 import { setHidden } from "./preferences";
-import { type MapRequest, type Pick, useMapRequests } from "./requests";
-import type { Sight, Standable, Walk } from "./server";
+import { type MapRequest, useMapRequests } from "./requests";
+import { type MapState, selectedFigures } from "./state";
+import { Viewport } from "./viewport";
 
-export interface MapState {
-  /** The level that is shown. A document that is no level is shown on a level, or on none. */
-  level?: Doc;
-  facts?: LevelFacts;
-  scene: Scene;
-  /** The nodes of the document, and of the trees that it runs. */
-  nodes: FoundNode[];
-  /** The level's `close_gate` nodes. */
-  gates: JsonObject[];
-  faults: MapFault[];
-  view: View;
-  tool: ToolName;
-  pick?: Pick;
-  /** The ids of the selected shapes. Either shapes or a node are selected, never both. */
-  selection: ReadonlySet<string>;
-  node?: ShownNode;
-  /** Where the node is shown, as far as only a match can tell. */
-  preview: Partial<Frame>;
-  /** The corner that was last clicked, which the keys then move or delete. */
-  corner?: { id: string; index: number };
-  /** How many of a formation's points are in use, and which have room to stand. */
-  formation?: { count: number; walkable: boolean[] };
-  notice?: { text: string; isRefusal: boolean };
-
-  /** Where a click would land, and what it would take. */
-  pointer?: { at: Point; figure?: Figure; hint?: string; cursor?: string };
-  /** The corners that were clicked so far, of a shape that is being drawn. */
-  draft: Point[];
-  /** What the gesture under way would add or make, in place of the shape `replaced`. */
-  sketch?: { figures: Figure[]; replaced?: string; node?: ShownNode };
-  /** How far the selected shapes have been dragged. The document changes when they are dropped. */
-  movedBy?: Point;
-  marquee?: Box;
-
-  /** The clicks of the path and sight tools, and the server's answers. */
-  walkEnds: Point[];
-  eye?: Point;
-  standable?: Standable;
-  walk?: Walk;
-  sight?: Sight;
-}
-
-const NODE_MARGIN_CM = 400;
 const NO_GESTURE = { sketch: undefined, movedBy: undefined, marquee: undefined };
 
-/** The last view of each document's map, and the level that was chosen to show it on. */
-const lastViews = new Map<DocKey, View>();
+/** The level that was chosen to show each document on. */
 const chosenLevels = new Map<DocKey, string>();
 
 /** Returns the level of a level or a scenario, or else the chosen one, or one that runs `doc`. */
@@ -97,13 +53,10 @@ export class MapSession {
   readonly set = this.store.setState;
   /** A counter that rises when a gesture under way must be given up. */
   gestureNumber = 0;
-  /** Whether the view still follows the bounds, which a Tiled map gives only after a moment. */
-  private isFitted: boolean;
+  readonly viewport: Viewport;
 
   constructor(readonly key: DocKey) {
-    const view = lastViews.get(key);
-    this.isFitted = !view;
-    if (view) this.set({ view: { ...view, width: 0, height: 0 } });
+    this.viewport = new Viewport(key, this.store);
     this.refresh();
   }
 
@@ -126,8 +79,7 @@ export class MapSession {
   }
 
   get selected(): Figure[] {
-    const { scene, selection } = this.state;
-    return selection.size ? scene.figures.filter((figure) => selection.has(figure.id)) : [];
+    return selectedFigures(this.state);
   }
 
   /** Follows the workspace and the forms' requests, and returns a function that stops that. */
@@ -160,7 +112,7 @@ export class MapSession {
     return () => {
       stops.forEach((stop) => stop());
       useMapRequests.setState({ picking: undefined });
-      if (!this.isFitted) lastViews.set(this.key, this.state.view);
+      this.viewport.remember();
     };
   }
 
@@ -210,51 +162,15 @@ export class MapSession {
     if (JSON.stringify(facts) === JSON.stringify(this.state.facts)) return;
     this.set({ facts });
     this.refresh();
-    if (isFirst && this.isFitted) this.fit();
+    if (isFirst && this.viewport.isFitted) this.viewport.fit();
   }
 
   chooseLevel(id: string): void {
     chosenLevels.set(this.key, id);
     this.set({ preview: {} });
-    this.isFitted = true;
+    this.viewport.isFitted = true;
     this.refresh();
-    this.fit();
-  }
-
-  setView(view: View): void {
-    this.isFitted = false;
-    this.set({ view });
-  }
-
-  resize(width: number, height: number): void {
-    this.set({ view: { ...this.state.view, width, height } });
-    if (this.isFitted) this.fit();
-  }
-
-  /** Shows the whole map, or the selected node if that is a formation or stands on open ground. */
-  private fit(): void {
-    const { view, scene, node, level } = this.state;
-    const close = node && (node.formation || !level) ? this.boxOfNode(node) : undefined;
-    this.set({ view: fitView(view, close ?? scene.bounds) });
-  }
-
-  private boxOfNode({ figures, uses }: ShownNode): Box | undefined {
-    return boxOfFigures([...figures, ...uses], NODE_MARGIN_CM);
-  }
-
-  /** Zooms to what is selected, or with nothing selected to the whole map. */
-  zoomToSelection(): void {
-    const { view, scene, node } = this.state;
-    const box = node ? this.boxOfNode(node) : boxOfFigures(this.selected, NODE_MARGIN_CM);
-    this.setView(fitView(view, box ?? scene.bounds));
-  }
-
-  /** Brings a box into view, if it is not in view already. */
-  bringIntoView(box: Box | undefined): void {
-    const { view } = this.state;
-    if (!box || !view.width || boxHolds(visibleBox(view), box)) return;
-    const scale = Math.min(view.scale, fitView(view, box).scale);
-    this.setView({ ...view, center: midpoint(...box), scale });
+    this.viewport.fit();
   }
 
   select(ids: Iterable<string>): void {
@@ -269,8 +185,8 @@ export class MapSession {
     const node = showNode(scene, docs, forms, place);
     this.select([]);
     this.set({ node, preview: {}, formation: undefined, tool: "select", draft: [] });
-    if (this.isFitted || node?.formation) this.fit();
-    else if (node) this.bringIntoView(boxOfFigures([...node.figures, ...node.uses]));
+    if (this.viewport.isFitted || node?.formation) this.viewport.fit();
+    else if (node) this.viewport.bringIntoView(boxOfFigures([...node.figures, ...node.uses]));
   }
 
   setPreview(change: Partial<Frame>): void {
@@ -288,7 +204,7 @@ export class MapSession {
     const shapePath = doc.kind === "level" ? shapePathOf(place.path) : undefined;
     if (shapePath) {
       this.select(valueAt(doc.data, shapePath) === undefined ? [] : [figureId(shapePath)]);
-      this.bringIntoView(boxOfFigures(this.selected));
+      this.viewport.bringIntoView(boxOfFigures(this.selected));
     } else this.selectNode({ key: place.key, path: ownerOf(forms, doc, place.path) });
     this.setTool("select");
     this.set({ pick });
@@ -311,7 +227,7 @@ export class MapSession {
 
   /** Runs a recipe as one undo step. Returns false, and shows why, if the edit is refused. */
   change(label: string, recipe: (docs: Docs) => void, options?: EditOptions): boolean {
-    this.isFitted = false;
+    this.viewport.isFitted = false;
     try {
       workspace().edit(label, recipe, options);
       this.set({ ...NO_GESTURE, notice: undefined });

@@ -6,6 +6,10 @@ export function isObject(data: Json | undefined): data is JsonObject {
   return typeof data === "object" && data !== null && !Array.isArray(data);
 }
 
+/** Tells whether `data` is a list or a mapping with nothing in it. */
+export const isEmpty = (data: Json | undefined) =>
+  typeof data === "object" && data !== null && Object.keys(data).length === 0;
+
 /**
  * Returns the value at `path`.
  * Only own keys count, since a designer may call a value `constructor`.

@@ -8,7 +8,8 @@ import { cornersOf, distance, midpoint, plus, toScreen, type View } from "../mod
 import { MIRRORS } from "../model/shapes";
 import { preferences } from "../preferences";
 import type { Sight } from "../server";
-import type { MapSession, MapState } from "../session";
+import type { MapSession } from "../session";
+import type { MapState } from "../state";
 import { COLOURS, type Context, drawFigure, drawFigureLabel, drawOutline } from "./figures";
 import { LABEL_FONT, styleOf, text } from "./figures";
 

@@ -74,7 +74,7 @@ function effectOf(session: MapSession, event: KeyboardEvent): (() => void) | und
     return () => commands.nudge(session, [arrow[0] * step, arrow[1] * step]);
   }
   if (altKey) return undefined;
-  if (letter === "f") return () => session.zoomToSelection();
+  if (letter === "f") return () => session.viewport.zoomToSelection();
   if (letter === "m" && session.isEditable) return () => commands.mirror(session);
   const tool = (Object.keys(TOOLS) as ToolName[]).find((name) => TOOLS[name].key === letter);
   return tool && session.canUse(tool) ? () => session.setTool(tool) : undefined;

@@ -70,7 +70,7 @@ export function listenToMouse(session: MapSession, board: HTMLElement): () => vo
     if (!held.isDrag) return;
     const { view } = session.state;
     const shift = minus(fromScreen(held.last, view), fromScreen(pixel, view));
-    if (held.gesture.pans) session.setView({ ...view, center: plus(view.center, shift) });
+    if (held.gesture.pans) session.viewport.setView({ ...view, center: plus(view.center, shift) });
     else if (held.number === session.gestureNumber) held.gesture.drag?.(pointerOf(event));
     held.last = pixel;
   }
@@ -102,7 +102,7 @@ export function listenToMouse(session: MapSession, board: HTMLElement): () => vo
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? WHEEL_LINE_PX : 1);
     const factor = Math.exp(-pixels / WHEEL_PX_PER_E_FOLD);
-    session.setView(zoomView(session.state.view, factor, pixelOf(event)));
+    session.viewport.setView(zoomView(session.state.view, factor, pixelOf(event)));
   }
 
   const stopper = new AbortController();

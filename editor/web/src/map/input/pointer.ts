@@ -5,7 +5,7 @@ import type { Point } from "../../workspace/types";
 import { edgesOf, type Figure, pointsOf } from "../model/figure";
 import { boxesMeet, boxOf, distance, distanceToSegment, snapToGrid } from "../model/geometry";
 import { isShown, preferences } from "../preferences";
-import type { MapState } from "../session";
+import type { MapState } from "../state";
 
 export interface Pointer {
   at: Point;

@@ -22,7 +22,7 @@ function useShow() {
   return (figure: Figure) => {
     setHidden(figure.kind, false);
     session.select([figure.id]);
-    session.bringIntoView(boxOfFigures([figure]));
+    session.viewport.bringIntoView(boxOfFigures([figure]));
   };
 }
 
