@@ -16,8 +16,7 @@ from support.csharp import ROOT, Programs, play_piped
 from support.dying_server import dying_server
 from support.recording import RestartableServer, download, orders_in
 from support.requirements import skip_without
-from support.serving import ServerProcess, http_to, local_server
-from support.stores import until
+from support.serving import ServerProcess, http_to, local_server, until
 from support.transfers import end_and_verify, transfer, web_server
 
 pytestmark = pytest.mark.slow

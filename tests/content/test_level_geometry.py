@@ -7,6 +7,7 @@ import pytest
 
 from content.polygons import polygon_fault
 from support.packs import loaded_from
+from support.plane import side
 
 RING = [(0, 0), (9, 0), (9, 9), (0, 9), (0, 0), (3, 3), (3, 6), (6, 6), (6, 3), (3, 3)]
 
@@ -28,10 +29,6 @@ RING = [(0, 0), (9, 0), (9, 9), (0, 9), (0, 0), (3, 3), (3, 6), (6, 6), (6, 3), 
 def test_a_polygons_fault(corners, fault):
     assert polygon_fault(corners) == fault
     assert polygon_fault(corners[::-1]) == fault
-
-
-def side(a, b, p):
-    return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
 def test_the_sweep_agrees_with_trying_every_pair_of_edges():

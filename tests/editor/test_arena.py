@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from support.arena_view import Arena, arrives, server_with_pages
 from support.packs import loaded_from
-from support.workers import until
+from support.serving import until
 
 GAUNTLET = """
 kind: level

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from support.arena_view import Arena, arrives, server_with_pages
 from support.dying_server import dying_server
-from support.stores import until
+from support.serving import until
 
 pytestmark = [pytest.mark.slow, pytest.mark.cluster]
 

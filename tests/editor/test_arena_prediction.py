@@ -10,7 +10,7 @@ from content.loading.loader import load
 from sim import Command
 from support.arena_view import Arena, server_with_pages
 from support.dungeon import DUNGEON
-from support.workers import until
+from support.serving import until
 
 # No monster of the dungeon stuns or knocks.
 MISHAPS = """

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from support.arena_view import Arena, server_with_pages
 from support.packs import loaded_from
-from support.workers import until
+from support.serving import until
 
 PACK = """
 kind: unit

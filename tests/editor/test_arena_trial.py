@@ -7,8 +7,7 @@ from playwright.async_api import expect
 
 from support.arena_view import Arena
 from support.editing import EditorProcess, bare_pack_of, pack_of
-from support.serving import http_to
-from support.workers import until
+from support.serving import http_to, until
 
 SKILLS = """
 kind: skill

@@ -18,9 +18,9 @@ from support.debugging import (
     with_segments_changed,
 )
 from support.editing import EditorProcess, pack_of
+from support.pack_pages import button
 from support.recording import player
-from support.serving import TICKWOOD, ServerProcess, http_to
-from support.workers import until
+from support.serving import TICKWOOD, ServerProcess, http_to, until
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +32,6 @@ def pack(tmp_path_factory):
 def server(pack):
     with ServerProcess("--pack", str(pack)) as process:
         yield process
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def card(page, ref):

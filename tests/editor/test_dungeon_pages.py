@@ -14,8 +14,7 @@ from net import Client
 from ops.bench.store_process import free_port
 from support.arena_view import SCALE, Arena
 from support.dungeon import DUNGEON, backend_process
-from support.serving import ServerProcess, http_to
-from support.workers import until
+from support.serving import ServerProcess, http_to, until
 
 SECRETS = {"TICKWOOD_API_KEY": "a-key-for-the-backend", "TICKWOOD_RESULT_SECRET": "a-secret"}
 MENDER_STATUE, CAMP_EXIT = (175, 800), (800, 1050)

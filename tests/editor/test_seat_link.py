@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from support.arena_view import Arena, server_with_pages
 from support.dungeon import dungeon
-from support.workers import until
+from support.serving import until
 
 KEY = "a-key-that-is-long-enough-for-a-test"
 

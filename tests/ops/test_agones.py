@@ -15,19 +15,13 @@ from aiohttp.test_utils import TestServer as WebServer
 
 from net import Client
 from support.buckets import BUCKET, faulty_bucket
-from support.serving import ServerProcess, http_to, next_frame
+from support.serving import ServerProcess, http_to, next_frame, until
 from support.sidecar import StandIn, manifest, new_game_server
 from support.stores import own_store
 
 pytestmark = pytest.mark.cluster
 
 KEY = "the-fleets-key"
-
-
-async def until(test):
-    async with asyncio.timeout(60):
-        while not test():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 async def shows(agones, state, count, capacity):

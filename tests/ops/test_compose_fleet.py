@@ -14,8 +14,8 @@ import yaml
 
 from ops.bench.store_process import free_port
 from ops.settings import PREFIX, Settings
-from support.serving import ServerProcess, http_to
-from support.stores import confirmed_move, own_store, player, until
+from support.serving import ServerProcess, http_to, until
+from support.stores import confirmed_move, own_store, player
 from support.transfers import end_and_verify
 
 DEPLOY = Path(__file__).parents[2] / "ops" / "deploy"

@@ -12,8 +12,7 @@ import aiohttp
 import pytest
 
 from ops.monitoring.log_writer import LogWriter
-from support.serving import TICKWOOD, ServerProcess, clean_environment, http_to, next_frame
-from support.workers import until
+from support.serving import TICKWOOD, ServerProcess, clean_environment, http_to, next_frame, until
 
 
 @pytest.fixture

@@ -28,9 +28,9 @@ from support.buckets import (
     use_endpoint,
 )
 from support.recording import download, logged, orders_in, player, until_ready
-from support.serving import ServerProcess, http_to
+from support.serving import ServerProcess, http_to, until
 from support.sidecar import StandIn, new_game_server
-from support.stores import LEASE_S, PACK, confirmed_move, member, own_store, small_pack, until
+from support.stores import LEASE_S, PACK, confirmed_move, member, own_store, small_pack
 from support.transfers import end_and_verify, server_for
 from support.workers import Workers
 

@@ -10,7 +10,7 @@ import pytest
 from net import Client
 from ops.recording.replay import Replay
 from support.recording import orders_in
-from support.serving import next_frame
+from support.serving import next_frame, until
 from support.stores import (
     Backend,
     confirmed_move,
@@ -20,7 +20,6 @@ from support.stores import (
     owners,
     player,
     small_pack,
-    until,
     until_all_ready,
 )
 from support.transfers import end_and_verify, server_for, skirmish, transfer, web_server

@@ -20,6 +20,7 @@ from ops.store import client as store_client
 from ops.store.takeover import Takeovers
 from ops.workers.data_layout import merge_worker_folders
 from support.recording import download, orders_in, seat_at
+from support.serving import until
 from support.stores import (
     LEASE_S,
     Backend,
@@ -30,7 +31,6 @@ from support.stores import (
     owners,
     player,
     small_pack,
-    until,
     until_all_ready,
 )
 from support.transfers import end_and_verify, server_for, skirmish, web_server

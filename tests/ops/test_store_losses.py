@@ -17,7 +17,7 @@ from ops.serving.server import StartError
 from ops.store import takeover
 from ops.store.membership import Membership, enter_fleet
 from sim import Match
-from support.serving import next_frame
+from support.serving import next_frame, until
 from support.stores import (
     Backend,
     confirmed_move,
@@ -27,7 +27,6 @@ from support.stores import (
     owners,
     player,
     small_pack,
-    until,
 )
 from support.transfers import end_and_verify, proxy_to, server_for, transfer, web_server
 

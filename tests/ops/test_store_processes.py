@@ -9,9 +9,9 @@ import subprocess
 import pytest
 
 from support.fleet_chaos import run_rounds
-from support.serving import TICKWOOD, ServerProcess, http_to
+from support.serving import TICKWOOD, ServerProcess, http_to, until
 from support.sidecar import StandIn, new_game_server
-from support.stores import LEASE_S, PACK, Backend, confirmed_move, member, own_store, player, until
+from support.stores import LEASE_S, PACK, Backend, confirmed_move, member, own_store, player
 from support.transfers import end_and_verify, running_on, web_server
 from support.workers import Workers
 

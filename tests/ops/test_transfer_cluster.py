@@ -20,7 +20,7 @@ from net import Client
 from net.client.api import open_api
 from ops.load.client_pool import ClientPool, find_level
 from support.recording import RestartableServer, player
-from support.serving import TICKWOOD, ServerProcess, clean_environment, http_to
+from support.serving import TICKWOOD, ServerProcess, clean_environment, http_to, until
 from support.transfers import (
     SKIRMISH,
     STEPS,
@@ -39,12 +39,6 @@ LEVEL = os.environ.get("TICKWOOD_TEST_DRAIN_LEVEL", "rift")
 PATIENT = {"TICKWOOD_MAX_LOAD": "100", "TICKWOOD_TRANSFER_TIMEOUT_S": "300"}
 
 
-async def _until(test):
-    async with asyncio.timeout(120):
-        while not test():  # noqa: ASYNC110
-            await asyncio.sleep(0.02)
-
-
 @pytest.mark.slow
 @pytest.mark.soak
 async def test_under_load_a_server_drains_to_another_and_every_replay_verifies():
@@ -61,11 +55,11 @@ async def test_under_load_a_server_drains_to_another_and_every_replay_verifies()
                 await pool.add_match(len(pool.level["seats"]))
             players, tally = pool.players, pool.stats
             pool.give_orders(True)
-            await _until(lambda: all(each.confirmed_seq >= 2 for each in players))
+            await until(lambda: all(each.confirmed_seq >= 2 for each in players))
             a.process.send_signal(signal.SIGTERM)
             assert await asyncio.to_thread(a.process.wait, 120) == 0
             before = {each: each.confirmed_seq for each in players}
-            await _until(lambda: all(each.confirmed_seq >= before[each] + 3 for each in players))
+            await until(lambda: all(each.confirmed_seq >= before[each] + 3 for each in players))
             pool.give_orders(False)
             await pool.settle()
         assert (tally.confirmed, tally.reconnections) == (tally.sent, len(players))
@@ -172,7 +166,7 @@ async def test_killed_at_each_step_a_match_survives_and_never_runs_twice(killed,
             async with asyncio.timeout(120):
                 while set.union(*await places()) != everything:  # noqa: ASYNC110
                     await asyncio.sleep(0.05)
-            await _until(lambda: all(case.client.view.seq > shown[case.match] for case in cases))
+            await until(lambda: all(case.client.view.seq > shown[case.match] for case in cases))
             for case in cases:
                 case.ordering.cancel()
             assert all(await asyncio.gather(*(case.client.settle(60) for case in cases)))
@@ -187,7 +181,7 @@ async def test_killed_at_each_step_a_match_survives_and_never_runs_twice(killed,
                 _, results = await http.call("GET", "/v1/results")
                 assert sorted(each["id"] for each in results["results"]) == sorted(matches)
             owed = (".offered", ".handed", ".sealed")
-            await _until(
+            await until(
                 lambda: not any(each.suffix in owed for each in tmp_path.glob("?/transfers/*"))
             )
         # Nor for a moment: the target ran only what it kept, and the source nothing after that.

@@ -8,10 +8,9 @@ from aiohttp import web
 
 from ops.transfer import stragglers
 from support.recording import player
-from support.serving import ServerProcess, eventually, http_to
+from support.serving import ServerProcess, eventually, http_to, until
 from support.sidecar import StandIn, new_game_server
 from support.transfers import earlier_release, proxy_to, server_for, transfer, web_server
-from support.workers import until
 
 PATIENCE_S = 30  # far less than a seat's hold
 

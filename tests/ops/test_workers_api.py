@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
-from support.serving import TICKWOOD, clean_environment, http_to, next_frame
-from support.workers import Workers, until
+from support.serving import TICKWOOD, clean_environment, http_to, next_frame, until
+from support.workers import Workers
 
 pytestmark = [
     pytest.mark.cluster,

@@ -22,9 +22,9 @@ from aiohttp import web
 from ops.recording.verify import verify
 from ops.workers.ports import PortReservation
 from support.recording import download, orders_in, player
-from support.serving import TICKWOOD, clean_environment, http_to, next_frame
+from support.serving import TICKWOOD, clean_environment, http_to, next_frame, until
 from support.transfers import server_for
-from support.workers import PATIENCE_S, Workers, has_ended, until
+from support.workers import PATIENCE_S, Workers, has_ended
 
 pytestmark = [
     pytest.mark.cluster,

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ops.recording.folder import LAYOUT
 from support.recording import player
-from support.serving import http_to
-from support.workers import Workers, until
+from support.serving import http_to, until
+from support.workers import Workers
 
 HERE = Path(__file__).parent
 

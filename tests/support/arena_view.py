@@ -9,8 +9,7 @@ from content.bundles.bundle import bundle_of
 from ops.cli.browser_tools import add_tools
 from ops.serving.server import Server
 from ops.settings import Settings
-from support.serving import arena, arena_bundle, http_to
-from support.workers import until
+from support.serving import arena, arena_bundle, http_to, until
 
 SCALE = 0.44  # the camera's own, until it is zoomed
 

@@ -5,8 +5,8 @@ import contextlib
 import shutil
 import signal
 
-from support.serving import ServerProcess, http_to
-from support.stores import PACK, own_store, small_pack, until
+from support.serving import ServerProcess, http_to, until
+from support.stores import PACK, own_store, small_pack
 from support.transfers import running_on, server_for, transfer
 
 

@@ -3,8 +3,6 @@
 import itertools
 import json
 import shutil
-import subprocess
-import tempfile
 import textwrap
 from pathlib import Path
 
@@ -13,7 +11,7 @@ from editor.editing import requests
 from editor.editing.identities import parts_with_ids
 from editor.editing.pack_on_disk import find_pack
 from editor.editing.service import EditorService
-from support.serving import NEVER_BUSY, TICKWOOD, clean_environment
+from support.serving import TICKWOOD, CommandProcess
 
 BARE_MANIFEST = "kind: pack\nid: mine\nformat: 1\n"
 MANIFEST = f"{BARE_MANIFEST}extends: arena\n"
@@ -144,7 +142,7 @@ class Tab:
         return (self.pack / file).read_bytes().decode()
 
 
-class EditorProcess:
+class EditorProcess(CommandProcess):
     """Runs `tickwood edit` as a process.
 
     `with EditorProcess(copy_of_arena(tmp_path)) as editor: page.goto(editor.editor_url)`
@@ -152,38 +150,6 @@ class EditorProcess:
 
     def __init__(self, pack, *flags, **variables):
         self.pack = pack
-        self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
-        self._state = tempfile.TemporaryDirectory()
         port = () if "--port" in flags else ("--port", "0")
-        self.process = subprocess.Popen(
-            [*TICKWOOD, "edit", str(pack), *port, *flags],
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            text=True,
-            env=clean_environment(
-                **{
-                    "XDG_STATE_HOME": self._state.name,
-                    "TICKWOOD_MAX_LOAD": str(NEVER_BUSY),
-                    **variables,
-                }
-            ),
-        )
-        line = self.process.stdout.readline()
-        assert line, self.log_text()
-        self.announced = json.loads(line)
-        self.url = self.announced["url"]
+        super().__init__([*TICKWOOD, "edit", str(pack), *port, *flags], "XDG_STATE_HOME", variables)
         self.editor_url = self.announced["editor_url"]
-
-    def log_text(self):
-        self._log.seek(0)
-        return self._log.read()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
-        self._log.close()
-        self._state.cleanup()

@@ -23,10 +23,9 @@ import aiohttp
 from ops.bench.store_process import StoreProcess, proxy_to
 from ops.recording.replay import Replay
 from ops.recording.verify import verify
-from support import stores
 from support.fork_server import fork_server
 from support.recording import orders_in
-from support.serving import NEVER_BUSY, Http, clean_environment
+from support.serving import NEVER_BUSY, Http, clean_environment, eventually
 from support.stores import LEASE_S, PACK, Backend, player, small_content
 from support.transfers import keep_ordering, running_on, web_server
 from support.workers import has_ended
@@ -41,7 +40,7 @@ _VARIABLES = {
     "TICKWOOD_MAX_LOAD": str(NEVER_BUSY),
 }
 
-until = functools.partial(stores.until, seconds=120, every_s=0.1)
+until = functools.partial(eventually, seconds=120, every_s=0.1)
 
 
 class _Server:

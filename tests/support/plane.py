@@ -12,7 +12,7 @@ def edges(corners):
     return pairwise([*corners, corners[0]])
 
 
-def _side(a, b, p):
+def side(a, b, p):
     return (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0])
 
 
@@ -21,13 +21,13 @@ def inside(p, corners):
     swept = 0.0
     for a, b in edges(corners):
         dot = (a[0] - p[0]) * (b[0] - p[0]) + (a[1] - p[1]) * (b[1] - p[1])
-        swept += math.atan2(_side(p, a, b), dot)
+        swept += math.atan2(side(p, a, b), dot)
     return abs(swept) > math.pi
 
 
 def crosses(p, q, corners):
     return any(
-        _side(a, b, p) * _side(a, b, q) < 0 and _side(p, q, a) * _side(p, q, b) < 0
+        side(a, b, p) * side(a, b, q) < 0 and side(p, q, a) * side(p, q, b) < 0
         for a, b in edges(corners)
     )
 
@@ -37,7 +37,7 @@ def _to_segment(p, a, b):
     along = (p[0] - a[0]) * (b[0] - a[0]) + (p[1] - a[1]) * (b[1] - a[1])
     if span == 0 or not 0 < along < span * span:
         return min(math.dist(p, a), math.dist(p, b))
-    return abs(_side(a, b, p)) / span
+    return abs(side(a, b, p)) / span
 
 
 def gap(p, q, corners):

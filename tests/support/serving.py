@@ -36,22 +36,19 @@ def clean_environment(**variables):
     return {**{k: v for k, v in os.environ.items() if k not in settings}, **variables}
 
 
-class ServerProcess:
-    def __init__(self, *flags, ulimit=None, stderr=None, **variables):
+class CommandProcess:
+    """Runs a command that announces its URL, with a temporary folder in `folder_variable`."""
+
+    def __init__(self, command, folder_variable, variables, stderr=None):
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115
         self._data = tempfile.TemporaryDirectory()
-        variables = {
-            "TICKWOOD_DATA_DIR": self._data.name,
-            "TICKWOOD_MAX_LOAD": str(NEVER_BUSY),
-            **variables,
-        }
-        limited = [] if ulimit is None else ["sh", "-c", f'ulimit {ulimit}; exec "$@"', "sh"]
+        defaults = {folder_variable: self._data.name, "TICKWOOD_MAX_LOAD": str(NEVER_BUSY)}
         self.process = subprocess.Popen(
-            [*limited, *TICKWOOD, "serve", *flags],
+            command,
             stdout=subprocess.PIPE,
             stderr=stderr or self._log,
             text=True,
-            env=clean_environment(**{"TICKWOOD_PORT": "0", **variables}),
+            env=clean_environment(**defaults | variables),
         )
         line = self.process.stdout.readline()
         assert line, self.log_text()
@@ -75,6 +72,13 @@ class ServerProcess:
         self.process.stdout.close()
         self._log.close()
         self._data.cleanup()
+
+
+class ServerProcess(CommandProcess):
+    def __init__(self, *flags, ulimit=None, stderr=None, **variables):
+        limited = [] if ulimit is None else ["sh", "-c", f'ulimit {ulimit}; exec "$@"', "sh"]
+        command = [*limited, *TICKWOOD, "serve", *flags]
+        super().__init__(command, "TICKWOOD_DATA_DIR", {"TICKWOOD_PORT": "0", **variables}, stderr)
 
 
 class Http:
@@ -127,10 +131,18 @@ async def next_frame(socket):
     return socket.close_code
 
 
-async def eventually(test):
-    async with asyncio.timeout(10):
-        while not test():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+async def eventually(test, seconds=10, every_s=0.01):
+    """Poll `test`, which may be a coroutine function, and return its first true value."""
+    async with asyncio.timeout(seconds):
+        while True:
+            value = test()
+            if value := (await value if asyncio.iscoroutine(value) else value):
+                return value
+            await asyncio.sleep(every_s)
+
+
+# For what waits on other processes or a browser, which a busy machine slows far more.
+until = functools.partial(eventually, seconds=120, every_s=0.02)
 
 
 @contextlib.asynccontextmanager

@@ -12,6 +12,7 @@ from content.loading.loader import load
 from net import Client
 from ops.bench.store_process import StoreProcess, proxy_to, store_program
 from support.requirements import skip_without
+from support.serving import until
 from support.transfers import server_for
 
 PACK = Path(__file__).with_name("fleet_pack.yaml")
@@ -58,16 +59,6 @@ async def confirmed_move(client):
     seq = await client.move((client.view.tick % 300, 0))
     assert await client.settle(60)
     return seq
-
-
-async def until(test, seconds=60, every_s=0.02):
-    """Wait until a test, which may be a coroutine function, gives something true. Return that."""
-    async with asyncio.timeout(seconds):
-        while True:
-            outcome = test()
-            if outcome := (await outcome if asyncio.iscoroutine(outcome) else outcome):
-                return outcome
-            await asyncio.sleep(every_s)
 
 
 async def until_all_ready(servers):

@@ -1,6 +1,5 @@
 """Runs `tickwood serve --workers` as a process, and kills its workers on request."""
 
-import asyncio
 import contextlib
 import json
 import os
@@ -10,19 +9,9 @@ import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from support.serving import ServerProcess
+from support.serving import ServerProcess, until
 
 PATIENCE_S = 90
-
-
-async def until(test):
-    """Poll `test`, which may be a coroutine function, and return its first true value."""
-    async with asyncio.timeout(PATIENCE_S):
-        while True:
-            value = test()
-            if value := (await value if asyncio.iscoroutine(value) else value):
-                return value
-            await asyncio.sleep(0.02)
 
 
 def has_ended(pid):

@@ -43,7 +43,6 @@ class PromiseChecker:
         self.delivered = set()
         self._world = world
         self._sync_s = sync_every_s + _SYNC_SLACK_S
-        self._started_at = 0.0
 
     def confirm_match(self, answer):
         id, external_id = answer["id"], answer["external_id"]
