@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median_high, quantiles
 
 import structlog
 
@@ -26,8 +27,8 @@ ROOT = Path(__file__).parents[1]
 PLAYERS = [("keys", True)] * 6 + [("clicks", True)] * 4 + [("keys", False), ("clicks", False)]
 
 
-def percentile(values, share):
-    return sorted(values)[min(len(values) - 1, int(share * len(values)))]
+def p99(values):
+    return quantiles(values, n=100, method="inclusive")[-1] if values[1:] else values[0]
 
 
 def report(name, players):
@@ -38,22 +39,22 @@ def report(name, players):
     print(f"{name}:")
     print(
         f"  {frames.count(1)} of {len(frames)} starts show on the next frame;"
-        f" median {percentile(frames, 0.5)} frames, most {max(frames)}"
+        f" median {median_high(frames)} frames, most {max(frames)}"
     )
     print(
-        f"  slide after {len(slides)} stops: median {percentile(slides, 0.5):.1f} cm,"
-        f" p99 {percentile(slides, 0.99):.1f}, most {max(slides):.1f}"
+        f"  slide after {len(slides)} stops: median {median_high(slides):.1f} cm,"
+        f" p99 {p99(slides):.1f}, most {max(slides):.1f}"
     )
-    print(f"  at rest, drawn from the server's place: p99 {percentile(errors, 0.99):.1f} cm")
+    print(f"  at rest, drawn from the server's place: p99 {p99(errors):.1f} cm")
     for what, key in (("corrections", "corrections"), ("of them at a wall", "wallCorrections")):
         if values := gathered(key):
             small = sum(value < 15 for value in values) / len(values)
             print(
                 f"  {len(values)} {what}: {small:.2%} under 15 cm, {sum(v > 0.1 for v in values)}"
-                f" over 1 mm; p99 {percentile(values, 0.99):.1f} cm, most {max(values):.1f}"
+                f" over 1 mm; p99 {p99(values):.1f} cm, most {max(values):.1f}"
             )
     if leads := gathered("leadsMs"):
-        print(f"  the hero is {percentile(leads, 0.5):.0f} ms ahead of the others")
+        print(f"  the hero is {median_high(leads):.0f} ms ahead of the others")
 
 
 async def play(folder, given):

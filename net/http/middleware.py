@@ -80,6 +80,15 @@ def refusal_response(error: RefusedError) -> web.Response:
     return response
 
 
+@web.middleware
+async def json_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Answer a refusal with JSON, in an app that has no metrics."""
+    try:
+        return await handler(request)
+    except RefusedError as error:
+        return refusal_response(error)
+
+
 def json_errors(metrics: Metrics) -> Middleware:
     """Make the middleware that answers every error with JSON, and counts it."""
 

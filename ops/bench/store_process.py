@@ -9,12 +9,13 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Self
 
 import redis
 
 from ops.bench.service.child_process import BenchError
+from ops.lag.delay import relay
 
 _START_WAIT_S = 30.0
 
@@ -95,31 +96,29 @@ class StoreProxy:
             replies, requests = await asyncio.open_connection("127.0.0.1", self._port)
             with contextlib.closing(requests):
                 await asyncio.gather(
-                    self._pump(reader, requests, is_delayed=False),
-                    self._pump(replies, writer, is_delayed=True),
+                    self._pump(reader, requests, lambda: 0.0),
+                    self._pump(replies, writer, lambda: self.delay_s),
                 )
 
     async def _pump(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, is_delayed: bool
+        self,
+        reader: asyncio.StreamReader,
+        writer: asyncio.StreamWriter,
+        delay_s: Callable[[], float],
     ) -> None:
-        loop = asyncio.get_running_loop()
-        pieces: asyncio.Queue[tuple[float, bytes]] = asyncio.Queue()
-
-        async def read() -> None:
+        async def pieces() -> AsyncIterator[tuple[bytes, int]]:
             with contextlib.suppress(OSError):
                 while data := await reader.read(1 << 16):
-                    pieces.put_nowait((loop.time() + self.delay_s * is_delayed, data))
-            pieces.put_nowait((0.0, b""))
+                    yield data, len(data)
 
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(read())
-            while (piece := await pieces.get())[1]:
-                await asyncio.sleep(piece[0] - loop.time())
-                await self._is_whole.wait()
-                if not writer.is_closing():
-                    writer.write(piece[1])
+        async def write(data: bytes) -> None:
             await self._is_whole.wait()
-            writer.close()
+            if not writer.is_closing():
+                writer.write(data)
+
+        await relay(pieces(), write, delay_s)
+        await self._is_whole.wait()
+        writer.close()
 
     async def close(self) -> None:
         for task in self._tasks:

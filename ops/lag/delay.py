@@ -32,12 +32,12 @@ class Latency:
 async def relay(
     source: AsyncIterator[tuple[_Message, int]],
     deliver: Callable[[_Message], Awaitable[object]],
-    latency: Latency,
+    delay_s: Callable[[], float],
 ) -> None:
     """Deliver each of `source`'s messages late, and return when its end has been delayed too.
 
-    `source` gives each message with its size. As on TCP, a late message holds up those behind it.
-    Messages for a receiver that has gone are dropped.
+    `source` gives each message with its size, and `delay_s` each message's delay. As on TCP, a late
+    message holds up those behind it. Messages for a receiver that has gone are dropped.
     """
     loop = asyncio.get_running_loop()
     queue: asyncio.Queue[tuple[float, _Message, int] | None] = asyncio.Queue()
@@ -58,10 +58,10 @@ async def relay(
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(deliver_when_due())
         async for message, size in source:
-            queue.put_nowait((loop.time() + latency.one_way_s(), message, size))
+            queue.put_nowait((loop.time() + delay_s(), message, size))
             held_bytes += size + _BYTES_PER_MESSAGE
             while held_bytes >= MAX_HELD_BYTES:
                 has_room.clear()
                 await has_room.wait()
         queue.put_nowait(None)
-        await asyncio.sleep(latency.one_way_s())
+        await asyncio.sleep(delay_s())

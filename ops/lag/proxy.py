@@ -9,11 +9,10 @@ from typing import Any
 
 import aiohttp
 from aiohttp import WSCloseCode, WSMessage, WSMsgType, web
-from aiohttp.typedefs import Handler
-from multidict import CIMultiDict, CIMultiDictProxy
 from yarl import URL
 
-from net.http.middleware import local_only, refusal_response
+from net.http.forwarding import forwarded_headers
+from net.http.middleware import json_refusals, local_only
 from net.rooms.errors import RefusedError
 from ops.lag.delay import Latency, relay
 from ops.lag.seat_urls import SeatUrls
@@ -23,27 +22,11 @@ HOST = "127.0.0.1"
 _CONNECT_TIMEOUT_S = 10.0
 _MAX_MESSAGE_BYTES = 64 << 20
 _MAX_REWRITTEN_BYTES = 1 << 20  # an answer with seats is far smaller
-_HOP_BY_HOP = ("Connection", "Keep-Alive", "Transfer-Encoding", "Upgrade", "TE", "Trailer")
 # The proxy has checked `Host` and `Origin` itself, and must be able to read the answer.
-_NOT_FORWARDED = (*_HOP_BY_HOP, "Host", "Origin", "Expect", "Accept-Encoding")
+_NOT_FORWARDED = ("Host", "Origin", "Expect", "Accept-Encoding")
 _RELAYED_TYPES = (WSMsgType.BINARY, WSMsgType.TEXT, WSMsgType.PING, WSMsgType.PONG)
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
-
-
-def _without(headers: CIMultiDictProxy[str], names: tuple[str, ...]) -> CIMultiDict[str]:
-    kept = headers.copy()
-    for name in names:
-        kept.popall(name, None)
-    return kept
-
-
-@web.middleware
-async def _json_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except RefusedError as error:
-        return refusal_response(error)
 
 
 class _Proxy:
@@ -82,7 +65,7 @@ class _Proxy:
         async with self._http.request(
             request.method,
             url,
-            headers=_without(request.headers, _NOT_FORWARDED),
+            headers=forwarded_headers(request.headers, *_NOT_FORWARDED),
             data=request.content if request.body_exists else None,
             allow_redirects=False,
         ) as answer:
@@ -92,13 +75,13 @@ class _Proxy:
                 return await self._stream_answer(request, answer)
             body = self._seat_urls.rewrite_json(await answer.read(), request.host)
         await asyncio.sleep(self._latency.one_way_s())
-        headers = _without(answer.headers, (*_HOP_BY_HOP, "Content-Length"))
+        headers = forwarded_headers(answer.headers, "Content-Length")
         return web.Response(status=answer.status, headers=headers, body=body)
 
     async def _stream_answer(
         self, request: web.Request, answer: aiohttp.ClientResponse
     ) -> web.StreamResponse:
-        headers = _without(answer.headers, _HOP_BY_HOP)
+        headers = forwarded_headers(answer.headers)
         response = web.StreamResponse(status=answer.status, headers=headers)
 
         async def pieces() -> AsyncIterator[tuple[bytes, int]]:
@@ -112,7 +95,7 @@ class _Proxy:
         async def write(piece: bytes) -> None:
             await (response.write(piece) if response.prepared else response.prepare(request))
 
-        await relay(pieces(), write, self._latency)
+        await relay(pieces(), write, self._latency.one_way_s)
         if answer.content.exception() is not None and request.transport is not None:
             request.transport.abort()  # the caller must not take a part for the whole
         return response
@@ -158,7 +141,7 @@ class _Proxy:
                 data = self._seat_urls.rewrite_frame(data, request.host)
             await sink.send_frame(data, message.type)
 
-        await relay(messages(), send, self._latency)
+        await relay(messages(), send, self._latency.one_way_s)
         if close_code is None and is_to_client and request.transport is not None:
             request.transport.close()  # a killed server sends no close frame
         else:
@@ -175,7 +158,7 @@ async def lag_proxy(server: str, latency: Latency, port: int = 0) -> AsyncIterat
         auto_decompress=False,
         skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
     ) as http:
-        app = web.Application(middlewares=[_json_refusals, local_only()])
+        app = web.Application(middlewares=[json_refusals, local_only()])
         app.add_routes(_Proxy(server, latency, http).routes())
         runner = web.AppRunner(app, access_log=None, auto_decompress=False, shutdown_timeout=0.05)
         await runner.setup()

@@ -14,8 +14,7 @@ from aiohttp.typedefs import Handler
 
 from net.http.access import Access, WorkerAddress
 from net.http.downloads import add_cors_headers
-from net.http.middleware import refusal_response
-from net.rooms.errors import RefusedError
+from net.http.middleware import json_refusals
 from ops.recording.folder import default_folder
 from ops.runtime.file_descriptors import raise_descriptor_limit
 from ops.serving.listener import Listener
@@ -35,14 +34,6 @@ def _worker_folders(root: Path, workers: int) -> dict[int, Path]:
     return {0: root} if workers == 1 else {n: worker_folder(root, n) for n in range(workers)}
 
 
-@web.middleware
-async def _refusals_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
-    try:
-        return await handler(request)
-    except RefusedError as error:
-        return refusal_response(error)
-
-
 class OldPorts:
     """Listens on the ports of workers that no longer exist, while a client may come to one."""
 
@@ -58,7 +49,7 @@ class OldPorts:
         self._refused: set[int] = set()  # ports that could not be bound, each logged once
         self._certificate: Certificate | None = None
         guard = dataclasses.replace(access, worker_address=self._address_of(0)).guard()
-        app = web.Application(middlewares=[_refusals_as_json, guard])
+        app = web.Application(middlewares=[json_refusals, guard])
         app.on_response_prepare.append(add_cors_headers)
         app.add_routes([web.route("*", route, self._redirect) for route in _PLAYERS_ROUTES])
         # Few where descriptors are few, since these come out of the reserve for files.

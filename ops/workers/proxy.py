@@ -7,29 +7,22 @@ from collections.abc import AsyncIterator
 import aiohttp
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from multidict import CIMultiDict, CIMultiDictProxy
+from multidict import CIMultiDict
 from yarl import URL
 
+from net.http.forwarding import forwarded_headers
 from net.rooms.errors import RefusedError
 from ops.workers.handle import WorkerHandle
 
 WORKER_HEADER = "Tickwood-Worker"
 
-_HOP_BY_HOP = ("Connection", "Keep-Alive", "Transfer-Encoding", "Upgrade", "TE", "Trailer")
 # The front has already answered `Expect`, and aiohttp has unpacked the body.
 _BODY_HEADERS = ("Expect", "Content-Encoding", "Content-Length")
 _MUTATING = ("POST", "DELETE")
 
 
-def _without(headers: CIMultiDictProxy[str], *names: str) -> CIMultiDict[str]:
-    kept = headers.copy()
-    for name in names:
-        kept.popall(name, None)
-    return kept
-
-
 def _request_headers(request: web.Request, is_streamed: bool) -> CIMultiDict[str]:
-    headers = _without(request.headers, *_HOP_BY_HOP, *_BODY_HEADERS)
+    headers = forwarded_headers(request.headers, *_BODY_HEADERS)
     if is_streamed and request.content_length and "Content-Encoding" not in request.headers:
         headers["Content-Length"] = str(request.content_length)
     headers["Host"] = request.host  # seats' URLs are made from it
@@ -40,7 +33,7 @@ def _request_headers(request: web.Request, is_streamed: bool) -> CIMultiDict[str
 
 
 def _answer_headers(answer: aiohttp.ClientResponse, worker: WorkerHandle) -> CIMultiDict[str]:
-    headers = _without(answer.headers, *_HOP_BY_HOP)
+    headers = forwarded_headers(answer.headers)
     headers[WORKER_HEADER] = str(worker.number)
     return headers
 

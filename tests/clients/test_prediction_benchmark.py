@@ -1,6 +1,7 @@
 """Runs the benchmark of prediction briefly."""
 
 import runpy
+import statistics
 
 import pytest
 
@@ -17,7 +18,7 @@ async def test_predicted_players_see_their_orders_sooner_and_mostly_need_no_corr
     def median(key, is_predicted):
         kinds = zip(seen, benchmark["PLAYERS"], strict=True)
         values = [value for each, kind in kinds if kind[1] == is_predicted for value in each[key]]
-        return benchmark["percentile"](values, 0.5)
+        return statistics.median_high(values)
 
     assert median("framesToShow", True) < median("framesToShow", False)
     assert median("corrections", True) < 15

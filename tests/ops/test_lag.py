@@ -49,7 +49,7 @@ async def test_messages_keep_their_order_and_a_stalled_receiver_holds_up_the_sen
         await is_reading.wait()
         delivered.append(number)
 
-    task = asyncio.create_task(relay(source(), deliver, Latency(10, 20, seed=1)))
+    task = asyncio.create_task(relay(source(), deliver, Latency(10, 20, seed=1).one_way_s))
     await eventually(lambda: taken)
     assert len(taken) == 8
     is_reading.set()
