@@ -107,6 +107,14 @@ def test_the_servers_reach_one_store_that_keeps_its_data(settings):
     assert {**password, "name": "TICKWOOD_STORE_PASSWORD"} in CONTAINER["env"]
 
 
+def test_a_full_fleet_has_as_many_servers_as_its_store_carries(settings):
+    page = (ROOT / "docs/operators/kubernetes.md").read_text()
+    carried = int(re.search(r"Stores, each with (\d+) matches", page)[1])
+    servers = manifest("autoscaler")["spec"]["policy"]["buffer"]["maxReplicas"]
+    assert servers == carried // settings.max_matches
+    assert f"up to {servers} servers in all" in page
+
+
 def test_fleet_autoscaler_and_allocation_agree_on_the_counter(settings):
     assert GAME_SERVER["counters"] == {
         ROOMS_COUNTER: {"count": 0, "capacity": settings.max_matches}

@@ -1,5 +1,6 @@
 """Updates of the shipped fleet: the real update-fleet.sh, against a model of Agones."""
 
+import copy
 import os
 import shutil
 import subprocess
@@ -11,7 +12,10 @@ from support.fleets import CANNOT_BE_PULLED, CRASHES, GOOD, NEEDS_A_NODE, Cluste
 from support.sidecar import MANIFESTS, manifest
 
 SCRIPT = MANIFESTS.parent / "update-fleet.sh"
-FLEET, AUTOSCALER, ALLOCATION = map(manifest, ("fleet", "autoscaler", "allocation"))
+FLEET, SHIPPED_AUTOSCALER, ALLOCATION = map(manifest, ("fleet", "autoscaler", "allocation"))
+# With the limit raised, as in a fleet without a store, since `LOADS` need more servers.
+AUTOSCALER = copy.deepcopy(SHIPPED_AUTOSCALER)
+AUTOSCALER["spec"]["policy"]["buffer"]["maxReplicas"] = 40
 COUNTER_POLICY = {"type": "Counter", "counter": {"bufferSize": 60}}
 BY_COUNTER = {"spec": AUTOSCALER["spec"] | {"policy": COUNTER_POLICY}}
 
@@ -30,23 +34,24 @@ pytestmark = pytest.mark.skipif(not shutil.which("bash"), reason="the script nee
 
 
 def serving(load, autoscaler=AUTOSCALER):
+    before, after = LOADS.get(load, load)
     cluster = Cluster(ALLOCATION, seed=1)
     cluster.apply("old", FLEET, autoscaler, GOOD)
     cluster.run(60)
-    cluster.matches_per_s = LOADS[load][0]
+    cluster.matches_per_s = before
     cluster.run(900)
-    cluster.matches_per_s = LOADS[load][1]
+    cluster.matches_per_s = after
     assert cluster.refused == 0
     return cluster
 
 
-def _answer(cluster, words, name, image):
+def _answer(cluster, words, name, image, autoscaler):
     fleets = cluster.fleets
     match words:
         case ["sleep", seconds]:
             cluster.run(int(seconds))
         case ["kubectl", "apply", "-k", folder, "-o", "name"] if folder == str(MANIFESTS):
-            cluster.apply(name, FLEET, AUTOSCALER, image)
+            cluster.apply(name, FLEET, autoscaler, image)
             return f"fleet.agones.dev/{name}"
         case ["kubectl", "get", "fleets", "-l", label, "-o", "jsonpath={.items[*].metadata.name}"]:
             key, value = label.split("=")
@@ -79,7 +84,7 @@ def update(tmp_path):
         (tmp_path / command).write_text(_STUB)
         (tmp_path / command).chmod(0o755)
 
-    def run(cluster, name, image):
+    def run(cluster, name, image, autoscaler=AUTOSCALER):
         (calls_out, calls_in), (answers_out, answers_in) = os.pipe(), os.pipe()
         variables = os.environ | {
             "PATH": f"{tmp_path}{os.pathsep}{os.environ['PATH']}",
@@ -94,7 +99,8 @@ def update(tmp_path):
             try:
                 with open(calls_out) as calls, open(answers_in, "w", buffering=1) as answers:
                     for call in calls:
-                        print(_answer(cluster, call.split(), name, image), file=answers)
+                        answer = _answer(cluster, call.split(), name, image, autoscaler)
+                        print(answer, file=answers)
                 return script.wait(30)
             finally:
                 script.kill()
@@ -112,6 +118,14 @@ def test_an_update_moves_all_new_matches_over_and_refuses_none(update, load):
     assert cluster.started > started
     assert update(cluster, "new", GOOD) == 0
     assert (list(cluster.fleets), cluster.refused) == (["new"], 0)
+
+
+def test_an_update_refuses_no_match_in_a_fleet_at_the_shipped_limit(update):
+    cluster = serving((0.22, 0.22), SHIPPED_AUTOSCALER)
+    assert len(cluster.having("Ready")) < 3  # the limit has eaten into the buffer
+    assert update(cluster, "new", GOOD, SHIPPED_AUTOSCALER) == 0
+    cluster.run(901)
+    assert (cluster.fleets["old"].live, cluster.refused) == ([], 0)
 
 
 def test_an_update_waits_for_servers_that_each_need_a_new_node(update):

@@ -12,7 +12,9 @@ spec:
       # one to spare, since an edit in place removes a Ready server before its successor starts.
       bufferSize: 3
       minReplicas: 3
-      maxReplicas: 40
+      # As many full servers as one store carries. See "The store and the bucket" in
+      # docs/operators/kubernetes.md before you raise it.
+      maxReplicas: 6
   sync:
     type: FixedInterval
     fixedInterval:
