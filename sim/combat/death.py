@@ -45,7 +45,7 @@ class DeathQueue:
         """Mark the blow's target dead at once: stop all that it does, and record its killer."""
         unit = blow.target
         killer = None if blow.source is None else top_owner(blow.source)
-        unit.alive = False
+        unit.set_alive(False)
         unit.health = 0.0
         unit.mark_changed(HEALTH_CHANGED)
         unit.killer = killer
@@ -100,7 +100,7 @@ class DeathQueue:
         if unit in self.pending:
             self.pending.remove(unit)
             self._finish(unit)
-        unit.alive = True
+        unit.set_alive(True)
         unit.killer = None
         unit.last_attacker = None
         unit.touches = None

@@ -111,6 +111,11 @@ class Clock(State):
             self.armed -= 1
             self._cancelled += 1
 
+    def timers_due(self, tick: int, rank: int) -> list[Timer]:
+        """Return the timers of one tick and rank, cancelled ones included."""
+        bucket = self._buckets.get(tick * RANKS + rank)
+        return [] if bucket is None else bucket
+
     def fire_due(self) -> None:
         """Fire this tick's timers by rank, and settle the reactions after each."""
         cascade = self.match.cascade

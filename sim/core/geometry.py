@@ -5,10 +5,13 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 _RADIANS_PER_DEGREE: Final = 0.017453292519943295
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Point:
     """Holds an immutable position or direction, in centimetres."""
 

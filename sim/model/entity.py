@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Final
 
 from sim.core.clock import TimerOwner
@@ -30,7 +31,7 @@ KEYS_CHANGED: Final = 2048  # a unit key that clients are sent
 
 ENTITY_CACHES: Final = (
     "changed",
-    "last_viewer",
+    *("last_viewer", "sighted_x", "sighted_y", "viewer_x", "viewer_y"),
     "tags",
     "always_visible",
     "swept_motion",
@@ -70,6 +71,11 @@ class Entity(TimerOwner):
         self.seen_by = 0  # a bit for each team
         self.revealed_to = 0  # and for each that sees it wherever it is
         self.last_viewer: Unit | None = None
+        # The ends of the last line of sight to it that the fixed map left clear.
+        self.sighted_x = math.inf
+        self.sighted_y = 0.0
+        self.viewer_x = 0.0
+        self.viewer_y = 0.0
         self.alive = True
         self.gone = False
         self.always_visible = False

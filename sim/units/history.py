@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from sim.core.geometry import Point
+from sim.core.geometry import Point, lerp
 from sim.core.state import State
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class History(State):
             ticks.append(now - 1)
             places.append(last)
         elif len(ticks) > 1:
-            on_line = _between(places[-2], place, (now - 1 - ticks[-2]) / (now - ticks[-2]))
+            on_line = lerp(places[-2], place, (now - 1 - ticks[-2]) / (now - ticks[-2]))
             if abs(on_line.x - last.x) + abs(on_line.y - last.y) < _ON_LINE_CM:
                 ticks.pop()
                 places.pop()
@@ -78,7 +78,7 @@ class History(State):
         if tick <= ticks[at] or at == len(ticks) - 1:
             return self._places[at]
         share = (tick - ticks[at]) / (ticks[at + 1] - ticks[at])
-        return _between(self._places[at], self._places[at + 1], share)
+        return lerp(self._places[at], self._places[at + 1], share)
 
     def health_on(self, tick: int) -> float:
         return self._healths[_last_by(self._health_ticks, tick)]
@@ -90,10 +90,6 @@ def _last_by(ticks: list[int], tick: int) -> int:
     while at + 1 < len(ticks) and ticks[at + 1] <= tick:
         at += 1
     return at
-
-
-def _between(start: Point, end: Point, share: float) -> Point:
-    return Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share)
 
 
 def record_histories(match: Match) -> None:

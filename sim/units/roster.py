@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Roster(State):
     """Holds a match's units, and the list of those that are moving or have an order."""
 
-    UNSAVED: ClassVar[tuple[str, ...]] = ("by_id", "_unsorted")
+    UNSAVED: ClassVar[tuple[str, ...]] = ("by_id", "_unsorted", "life_changes")
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -33,6 +33,7 @@ class Roster(State):
         self.active: list[Unit] = []
         self.carried: list[Unit] = []  # replaced and never changed, so a loop may detach
         self.by_id: dict[int, Unit] = {}
+        self.life_changes = 0  # rises whenever a unit dies, goes or revives
         self._unsorted = 0  # at most this many at the end of `active` are out of order
         self.bodies: SolidBodies | None = None  # from the first unit on, if the level has them
 
@@ -96,7 +97,7 @@ class Roster(State):
         match = self.match
         # Set `gone` first, which freezes the stats for the buffs and projectiles left behind.
         unit.gone = True
-        unit.alive = False
+        unit.set_alive(False)
         unit.trees.close()
         unit.ai_trees = []
         unit.skills.close()

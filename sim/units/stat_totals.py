@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sim.core.limits import MAX_NUMBER
 from sim.model.stats import ATTACK_SPEED, MAX_HEALTH, MOVE_SPEED, UNSTOPPABLE, StatSheet
@@ -53,7 +53,15 @@ def total_stats(unit: Unit, sheet: StatSheet) -> list[float]:
         stats[index] = _clamp(value)
     stats[MOVE_SPEED] = max(0.0, stats[MOVE_SPEED])
     stats[MAX_HEALTH] = max(1.0, stats[MAX_HEALTH])
+    share_equal_values(stats, unit.definition.base)
     return stats
+
+
+def share_equal_values(stats: list[Any], base: list[Any]) -> None:
+    """Use the definition's objects for the stats that equal them, which saves a unit's memory."""
+    for index in range(len(stats)):
+        if stats[index] == base[index]:
+            stats[index] = base[index]
 
 
 def _cut_depth(unit: Unit, sheet: StatSheet, index: int) -> float:

@@ -225,6 +225,10 @@ class Unit(Entity):
             )
             self.set_resource(index, amount)
 
+    def set_alive(self, is_alive: bool) -> None:
+        self.alive = is_alive
+        self.match.roster.life_changes += 1
+
     def set_health(self, health: float) -> None:
         health = min(max(0.0, health), self.stats[MAX_HEALTH])
         if health != self.health:
@@ -385,6 +389,7 @@ class Unit(Entity):
         table = self.match.pack.stats
         for name, value in cast(dict[str, float], saved["stats"]).items():
             self.stats[table.index[name]] = value
+        stat_totals.share_equal_values(self.stats, self.definition.base)
         for name, value in cast(dict[str, float], saved["resources"]).items():
             self.resources[table.resource_index[name]] = value
         if "states" in saved:

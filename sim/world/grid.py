@@ -22,13 +22,20 @@ CROWD: Final = 48
 class TeamCells:
     """Holds one team's units by grid cell."""
 
-    def __init__(self, team: int, count: int) -> None:
+    def __init__(self, team: int, ground: Ground) -> None:
         self.bit = 1 << team
         self.team = team
-        self.cells: list[list[Unit] | None] = [None] * count
+        self.cells: list[list[Unit] | None] = [None] * (ground.columns * ground.rows)
+        # For each row, a bit for each column whose cell has units. A search reads no other cell.
+        self.occupied = [0] * ground.rows
+        self._columns = ground.columns
         # Made by a tick's first search in a crowd. A unit that moves leaves its old place behind.
         self.tree: PointTree | None = None
         self.places: dict[int, Place] = {}  # by unit id: the places in `tree` that still hold
+
+    def flip_occupied(self, cell: int) -> None:
+        """Note that a cell has got its first unit, or lost its last."""
+        self.occupied[cell // self._columns] ^= 1 << (cell % self._columns)
 
     def index(self, unit: Unit, seen_by: int = ALL_TEAMS) -> None:
         """Put the unit's present place in the tree, if there is a tree."""
@@ -65,7 +72,7 @@ class Grid:
                 return each
             if each.team < team:
                 place += 1
-        self.teams.insert(place, TeamCells(team, self.ground.columns * self.ground.rows))
+        self.teams.insert(place, TeamCells(team, self.ground))
         return self.teams[place]
 
     def add(self, unit: Unit) -> None:
@@ -77,6 +84,7 @@ class Grid:
         cell = cells[unit.cell]
         if cell is None:
             cells[unit.cell] = [unit]
+            team.flip_occupied(unit.cell)
             return
         place = len(cell)
         while place > 0 and cell[place - 1].id > unit.id:
@@ -94,6 +102,7 @@ class Grid:
                 cell.remove(unit)
                 if not cell:
                     cells[unit.cell] = None
+                    team.flip_occupied(unit.cell)
             unit.cell = -1
 
     def moved(self, unit: Unit) -> None:
@@ -157,9 +166,11 @@ class Grid:
             if team.bit & teams == 0:
                 continue
             for row in range(first_row, last_row + 1):
+                occupied = team.occupied[row] >> first_column
                 base = row * ground.columns
                 for index in range(base + first_column, base + last_column + 1):
-                    cell = team.cells[index]
+                    cell = team.cells[index] if occupied & 1 != 0 else None
+                    occupied >>= 1
                     if cell is None:
                         continue
                     most_read -= len(cell)

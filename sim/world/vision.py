@@ -9,12 +9,18 @@ from sim.model.entity import SIGHT_CHANGED, Entity
 from sim.model.stats import REVEALED, STEALTHED
 from sim.world.grid import ALL_TEAMS, TeamCells
 from sim.world.ground import Ground
-from sim.world.polygon import Polygon
 from sim.world.sight_blocker import SightBlocker
 
 if TYPE_CHECKING:
     from sim.match import Match
     from sim.units.unit import Unit
+
+
+def _is_in_range(viewer: Unit, x: float, y: float) -> bool:
+    dx = x - viewer.x
+    dy = y - viewer.y
+    sight = viewer.sight
+    return dx * dx + dy * dy <= sight * sight and sight > 0.0 and viewer.cell >= 0
 
 
 @final
@@ -69,13 +75,15 @@ class Vision:
             seen_by = ALL_TEAMS
         else:
             seen_by |= 1  # neutral units have no fog
-            brush = self.ground.brush_at(entity.x, entity.y)
             last_viewer = entity.last_viewer
-            if last_viewer is not None and self._sees(last_viewer, entity.x, entity.y, brush):
-                seen_by |= 1 << last_viewer.team
+            if last_viewer is not None:
+                if self._still_sees(last_viewer, entity):
+                    seen_by |= 1 << last_viewer.team
+                else:
+                    entity.last_viewer = None
             for team in self.match.grid.teams:
                 if team.bit & seen_by == 0:
-                    last_viewer = self._find_viewer(team, entity.x, entity.y, brush)
+                    last_viewer = self._find_viewer(team, entity.x, entity.y)
                     if last_viewer is not None:
                         entity.last_viewer = last_viewer
                         seen_by |= team.bit
@@ -95,7 +103,7 @@ class Vision:
             if found & bit != 0 or viewer.distance_to(collider) > collider.radius + viewer.sight:
                 continue
             for point in blocker.points_shown_to(viewer.position()):
-                if self._sees(viewer, point.x, point.y, self.ground.brush_at(point.x, point.y)):
+                if self._sees(viewer, point.x, point.y):
                     found |= bit
                     break
         return found
@@ -106,34 +114,49 @@ class Vision:
             return True
         for each in self.match.grid.teams:
             if each.team == team:
-                return self._find_viewer(each, x, y, self.ground.brush_at(x, y)) is not None
+                return self._find_viewer(each, x, y) is not None
         return False
 
-    def _sees(self, viewer: Unit, x: float, y: float, brush: Polygon | None) -> bool:
-        dx = x - viewer.x
-        dy = y - viewer.y
-        if dx * dx + dy * dy > viewer.sight * viewer.sight or viewer.cell < 0:
+    def _still_sees(self, viewer: Unit, entity: Entity) -> bool:
+        """Tell what `_sees` would, without searching the map again while both stand still."""
+        x = entity.x
+        y = entity.y
+        if x == entity.sighted_x and y == entity.sighted_y and not self.blockers:
+            if viewer.x == entity.viewer_x and viewer.y == entity.viewer_y:
+                return _is_in_range(viewer, x, y)
+        if not self._sees(viewer, x, y):
             return False
-        if viewer.sight <= 0.0 or (brush is not None and not brush.contains(viewer.x, viewer.y)):
+        entity.sighted_x = x
+        entity.sighted_y = y
+        entity.viewer_x = viewer.x
+        entity.viewer_y = viewer.y
+        return True
+
+    def _sees(self, viewer: Unit, x: float, y: float) -> bool:
+        if not _is_in_range(viewer, x, y):
+            return False
+        brush = self.ground.brush_at(x, y)
+        if brush is not None and not brush.contains(viewer.x, viewer.y):
             return False
         for blocker in self.blockers:
             if blocker.blocks(viewer.x, viewer.y, x, y):
                 return False
         return self.ground.has_line_of_sight(viewer.x, viewer.y, x, y)
 
-    def _find_viewer(
-        self, team: TeamCells, x: float, y: float, brush: Polygon | None
-    ) -> Unit | None:
+    def _find_viewer(self, team: TeamCells, x: float, y: float) -> Unit | None:
         ground = self.ground
         reach = self.longest_sight
         first_column = ground.column(x - reach)
-        last_column = ground.column(x + reach)
+        columns = (2 << (ground.column(x + reach) - first_column)) - 1
         for row in range(ground.row(y - reach), ground.row(y + reach) + 1):
-            base = row * ground.columns
-            for index in range(base + first_column, base + last_column + 1):
-                cell = team.cells[index]
+            occupied = (team.occupied[row] >> first_column) & columns
+            index = row * ground.columns + first_column
+            while occupied != 0:
+                cell = team.cells[index] if occupied & 1 != 0 else None
                 if cell is not None:
                     for viewer in cell:
-                        if self._sees(viewer, x, y, brush):
+                        if self._sees(viewer, x, y):
                             return viewer
+                occupied >>= 1
+                index += 1
         return None

@@ -83,6 +83,7 @@ def _check_timer_owner(timer, trees):
 
 
 # Caches that a restore may leave emptier than they were, since no result depends on them.
+_SIGHT_CACHES = ("last_viewer", "sighted_x", "sighted_y", "viewer_x", "viewer_y")
 _SOFT_CACHES = {
     "Match": {
         "cascade",
@@ -96,7 +97,8 @@ _SOFT_CACHES = {
         "team_ids",
     },
     "Cast": {"began_tick", "rewind_ticks"},  # read only on the tick that sets them
-    "Roster": {"_unsorted"},
+    "Roster": {"_unsorted", "life_changes"},
+    "WaitUntilDead": {"_life_changes"},
     "SolidBodies": {"_index"},
     "Blackboard": {"revision"},
     "Rng": {"_tick", "_repeats"},
@@ -105,9 +107,9 @@ _SOFT_CACHES = {
     "LevelEventCenter": {"pools", "_instants"},
     "Shape": {"_polygon"},
     "Obstacle": {"polygon", "wall_index"},
-    "Unit": {"changed", "last_viewer"},
-    "Collider": {"changed", "last_viewer", "place_known_to", "_filter"},
-    "Projectile": {"changed", "last_viewer", "_filter"},
+    "Unit": {"changed", *_SIGHT_CACHES},
+    "Collider": {"changed", *_SIGHT_CACHES, "place_known_to", "_filter"},
+    "Projectile": {"changed", *_SIGHT_CACHES, "_filter"},
 }
 
 

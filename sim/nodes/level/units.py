@@ -179,11 +179,19 @@ class WaitUntilDead(TypedTickEvent):
     """Succeeds when a group is dead or gone."""
 
     FIELDS: ClassVar[Any] = WaitUntilDeadFields
+    UNSAVED: ClassVar[tuple[str, ...]] = ("_life_changes",)
 
     def __init__(self, match: Match) -> None:
         super().__init__(match)
         self.units: list[Unit] = []
         self.needs_all = True
+        self._life_changes = -1  # the roster's, when the units were last looked at
+
+    def advance(self) -> int:
+        if self._life_changes == self.match.roster.life_changes:
+            return RUNNING
+        self._life_changes = self.match.roster.life_changes
+        return super().advance()
 
     def start(self, fields: WaitUntilDeadFields, tree: Tree) -> int:
         self.units = fields.units.units(tree)

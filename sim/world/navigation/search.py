@@ -7,10 +7,11 @@ they could still belong to the shortest path.
 
 from __future__ import annotations
 
-import math
 from typing import Final, final
 
-from sim.core.geometry import Point
+from mypy_extensions import mypyc_attr
+
+from sim.core.geometry import Point, length
 from sim.world.navigation.cells import HAIR, Cell, Corner, Portal
 from sim.world.navigation.view import MeshView, Place
 
@@ -21,6 +22,7 @@ _LONGEST_RUN: Final = 16
 
 
 @final
+@mypyc_attr(acyclic=True)
 class _Bend:
     """A point of a path, the length up to it, and the directions in which the path may go on."""
 
@@ -34,6 +36,7 @@ class _Bend:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class _Entry:
     """What is yet to be explored: a bend, or its cone of sight from `low` to `high` on a portal."""
 
@@ -185,7 +188,7 @@ class Search:
         self._push_cone(bend, portal, low, high)
 
     def _reach_goal(self, bend: _Bend) -> None:
-        cost = bend.cost + _length(self._goal_x - bend.x, self._goal_y - bend.y)
+        cost = bend.cost + length(self._goal_x - bend.x, self._goal_y - bend.y)
         if self._last is None or cost < self._last.cost:
             self._last = _Bend(self._goal_x, self._goal_y, cost, self._goal_cell, bend)
 
@@ -194,7 +197,7 @@ class Search:
             return
         dx = corner.x - bend.x
         dy = corner.y - bend.y
-        gap = _length(dx, dy)
+        gap = length(dx, dy)
         if gap < _SAME_PLACE and dx == 0.0:
             return
         cost = bend.cost + gap
@@ -206,7 +209,7 @@ class Search:
         if dx * corner.inward_x + dy * corner.inward_y < _HEAD_ON * gap:
             reached = _Bend(corner.x, corner.y, cost, cell, bend)
             reached.corner = corner
-            rest = _length(self._goal_x - corner.x, self._goal_y - corner.y)
+            rest = length(self._goal_x - corner.x, self._goal_y - corner.y)
             self._push(_Entry(cost + rest, reached, None, 0.0, 0.0))
 
     def _push_cone(self, bend: _Bend, portal: Portal, low: float, high: float) -> None:
@@ -215,7 +218,7 @@ class Search:
         after = abs(self._goal_x - portal.x)
         y = bend.y + (self._goal_y - bend.y) * before / (before + after)
         y = min(high, max(low, y))
-        estimate = bend.cost + _length(before, y - bend.y) + _length(after, self._goal_y - y)
+        estimate = bend.cost + length(before, y - bend.y) + length(after, self._goal_y - y)
         self._push(_Entry(estimate, bend, portal, low, high))
 
     # A heap of our own: compiled, it compares plain floats, where `heapq` compares tuples.
@@ -253,10 +256,6 @@ class Search:
         return best
 
 
-def _length(dx: float, dy: float) -> float:
-    return math.sqrt(dx * dx + dy * dy)
-
-
 def _left_of(ax: float, ay: float, dx: float, low: float, high: float) -> tuple[float, float]:
     """Narrow the range of y to where (dx, y) lies to the left of the direction a."""
     if ax > 0.0:
@@ -268,4 +267,4 @@ def _left_of(ax: float, ay: float, dx: float, low: float, high: float) -> tuple[
 
 def _is_straight(a: Point, b: Point, c: Point) -> bool:
     cross = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
-    return abs(cross) <= 1e-7 * _length(c.x - a.x, c.y - a.y)
+    return abs(cross) <= 1e-7 * length(c.x - a.x, c.y - a.y)
