@@ -14,10 +14,12 @@ from sim.core import snapshot
 from sim.core.cascade import Cascade
 from sim.core.clock import Clock
 from sim.core.errors import ContentFault, LimitError, SnapshotError
-from sim.core.limits import MAX_EVENTS_PER_TICK
+from sim.core.limits import MAX_EVENTS_PER_TICK, MAX_TICK_RATE
 from sim.core.rng import Rng
 from sim.core.scope import Scope
+from sim.core.snapshot import SnapshotWriter
 from sim.core.state import Definition, State
+from sim.core.teardown import Teardown
 from sim.dispatch import apply_command
 from sim.events import FAULT, MATCH_ENDED, Event, EventKind
 from sim.fog.team_ids import TeamIds
@@ -48,8 +50,6 @@ from sim.world.vision import Vision
 RULES_VERSION: Final = 2
 """Raised whenever the same pack, seed and commands would give another digest."""
 
-MAX_TICK_RATE: Final = 120
-
 
 @final
 class Match(State):
@@ -63,6 +63,7 @@ class Match(State):
         *("pack", "level", "tracer", "cascade", "deaths", "cycle_breaker", "grid", "vision"),
         *("team_ids", "mesh_views", "changed", "_events"),
     )
+    __deletable__ = ("cascade", "deaths", "vision", "team_ids", "level_events")  # for mypyc
 
     def __init__(
         self,
@@ -135,7 +136,7 @@ class Match(State):
         for entity in self.changed:
             entity.changed = 0
         self.changed = []
-        self._events = []
+        self._events.clear()  # of a tick that raised
         if self.ended:
             return []
         self.clock.now = self.ticks
@@ -152,7 +153,8 @@ class Match(State):
             self._events.append(Event(MATCH_ENDED, self.clock.now, None, None, values))
         if self.tracer is not None:
             self.tracer.on_tick(self._events)
-        return self._events
+        events, self._events = self._events, []
+        return events
 
     def _tick(self, commands: Iterable[Command]) -> None:
         self.colliders.begin_tick()
@@ -205,8 +207,15 @@ class Match(State):
 
     def snapshot(self) -> bytes:
         """Save the whole state, between two ticks."""
+        return self.begin_snapshot().finish()
+
+    def begin_snapshot(self) -> SnapshotWriter:
+        """Start a snapshot that can be written in slices. It must be finished before `step`."""
         header: dict[str, object] = {"rules": RULES_VERSION, "level": self.level.ref}
-        return snapshot.write(self, Match(self.pack, self.level), header)
+        blank = Match(self.pack, self.level)
+        writer = SnapshotWriter(self, blank, header)
+        Teardown([blank]).finish()
+        return writer
 
     @staticmethod
     def restore(pack: Pack, data: bytes) -> Match:
@@ -232,6 +241,9 @@ class Match(State):
                 f"the snapshot is damaged, or of other content: {error!r}"
             ) from None
         return match
+
+    def _drop_match(self) -> None:
+        del self.match, self.cascade, self.deaths, self.vision, self.team_ids, self.level_events
 
     def digest(self) -> str:
         """Hash the whole state. The hash is the same in every process and on both builds."""

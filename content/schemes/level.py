@@ -33,11 +33,10 @@ from content.schemes.level_presentation import LevelDescription, LevelOption, Pa
 from content.schemes.unit import Placed
 from content.tiled.binding import DEFAULT_TILE_CM, MAX_TILE_CM, MIN_TILE_CM
 from sim.core.geometry import Point
-from sim.core.limits import MAX_TEAM, MAX_UNITS
+from sim.core.limits import MAX_TEAM, MAX_TICK_RATE, MAX_UNITS
 from sim.level.center import MAX_POOL_CAPACITY
 from sim.level.definition import LevelDefinition, PoolSize, Region, SeatDefinition, ShopItem
 from sim.level.event import TickEvent
-from sim.match import MAX_TICK_RATE
 from sim.trees.blackboard import LevelKey
 from sim.world.ground import Ground
 from sim.world.polygon import Polygon

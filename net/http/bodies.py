@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from net.limits import Limits
 from net.rooms.errors import RefusedError
 from net.rooms.run_state import MAX_STEPS
-from sim.match import MAX_TICK_RATE
+from sim.core.limits import MAX_TICK_RATE
 
 _PROBLEMS_SHOWN = 5
 

@@ -11,6 +11,7 @@ from net.replica.view import BuffView, View
 from sim import Pack
 from sim.core.errors import LimitError
 from sim.core.geometry import Point
+from sim.core.teardown import Teardown
 from sim.cues.runtime import CueRuntime
 from sim.events import CUE, FAULT
 from sim.expressions.base import Constant
@@ -54,6 +55,11 @@ class ClientTrees:
                 self.proxies.drop_departed()
         except LimitError as error:
             self._fail(error)
+
+    def close(self) -> None:
+        """Free the trees without a garbage collection. Nothing may be run or read afterwards."""
+        units = [proxy.unit for proxy in self.proxies.by_id.values()]
+        Teardown([self.runtime.match, *units]).finish()
 
     def _fail(self, error: LimitError) -> None:
         self.has_failed = True

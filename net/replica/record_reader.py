@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from net.protocol import records
 
 Fields = dict[str, Any]
+_Decoders = dict[str, Callable[[Any], Any]]
 
 
 def _pairs(flat: list[int] | None) -> list[tuple[int, int]]:
@@ -31,15 +33,40 @@ def _choice(names: list[str], code: int | None, otherwise: str) -> str:
     return names[code or 0] if (code or 0) < len(names) else otherwise
 
 
+def _fields(decoders: _Decoders, record: records.Record, values: list[Any]) -> Fields:
+    values = values + [None] * (len(record.fields) - len(values))
+    return {
+        name: decoders[type_name](value)
+        for (name, type_name), value in zip(record.fields.items(), values, strict=False)
+    }
+
+
+def _name(names: list[str], value: int | str | None) -> str:
+    return value if isinstance(value, str) else names[value or 0]
+
+
+def _states(names: list[str], value: int | None) -> frozenset[str]:
+    bits = value or 0
+    return frozenset(name for at, name in enumerate(names) if bits >> at & 1)
+
+
+def _resources(names: list[str], value: list[Any] | None) -> dict[str, tuple[float, float]]:
+    flat = value or []
+    return {
+        names[flat[at]]: (_number(flat[at + 1]), _number(flat[at + 2]))
+        for at in range(0, len(flat), 3)
+    }
+
+
 class RecordReader:
     """Decodes records with one snapshot's tables. A field that was left off is read from None."""
 
     def __init__(self, snapshot: Fields) -> None:
-        self._names: list[str] = snapshot["names"]
-        self._resource_names: list[str] = snapshot["resources"]
         self.state_names: list[str] = snapshot.get("states", records.STATE_NAMES)
+        names: list[str] = snapshot["names"]
         stats: list[str] = snapshot["stats"]
-        self._decoders: dict[str, Callable[[Any], Any]] = {
+        # No decoder refers to this object or its table, so that a server needs no collection.
+        flat: _Decoders = {
             "int": lambda value: value or 0,
             "number": _number,
             "flag": bool,
@@ -48,44 +75,26 @@ class RecordReader:
             "data": lambda value: value,
             "point": lambda value: value,
             "text": lambda value: value or "",
-            "name": self._name,
-            "names": lambda value: [self._name(each) for each in value or ()],
+            "name": partial(_name, names),
+            "names": lambda value: [_name(names, each) for each in value or ()],
             "numbers": lambda value: [_number(each) for each in value or ()],
             "points": _pairs,
             "motion_kind": lambda value: _choice(records.MOTION_KINDS, value, "walk"),
             "cue_state": lambda value: _choice(records.CUE_STATES, value, "once"),
-            "states": self._states,
-            "resources": self._resources,
-            "skills": lambda rows: [self._fields(records.SKILL_ROW, row) for row in rows or ()],
+            "states": partial(_states, self.state_names),
+            "resources": partial(_resources, snapshot["resources"]),
             "stats": lambda values: dict(zip(stats, map(_number, values or ()), strict=False)),
+        }
+        self._decoders: _Decoders = {
+            **flat,
+            "skills": lambda rows: [_fields(flat, records.SKILL_ROW, row) for row in rows or ()],
         }
 
     def read(self, row: list[Any]) -> tuple[records.Record, Fields] | None:
         """Return a row's declaration and fields, or None for an unknown code."""
         record = records.BY_CODE.get(row[0])
-        return None if record is None else (record, self._fields(record, row[1:]))
+        return None if record is None else (record, _fields(self._decoders, record, row[1:]))
 
     def empty_value(self, type_name: str) -> object:
         """Return what a field of that type reads as when it is left off."""
         return self._decoders[type_name](None)
-
-    def _fields(self, record: records.Record, values: list[Any]) -> Fields:
-        values = values + [None] * (len(record.fields) - len(values))
-        return {
-            name: self._decoders[type_name](value)
-            for (name, type_name), value in zip(record.fields.items(), values, strict=False)
-        }
-
-    def _name(self, value: int | str | None) -> str:
-        return value if isinstance(value, str) else self._names[value or 0]
-
-    def _states(self, value: int | None) -> frozenset[str]:
-        bits = value or 0
-        return frozenset(name for at, name in enumerate(self.state_names) if bits >> at & 1)
-
-    def _resources(self, value: list[Any] | None) -> dict[str, tuple[float, float]]:
-        flat = value or []
-        return {
-            self._resource_names[flat[at]]: (_number(flat[at + 1]), _number(flat[at + 2]))
-            for at in range(0, len(flat), 3)
-        }

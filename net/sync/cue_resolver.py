@@ -135,7 +135,11 @@ class CueResolver:
         group = next(each for each in self.groups if client in each.clients)
         group.clients.remove(client)
         if not group.clients:
-            self.groups.remove(group)
+            self._drop(group)
+
+    def _drop(self, group: CueGroup) -> None:
+        self.groups.remove(group)
+        group.trees.close()
 
     def resolve(self) -> None:
         """Write each client's cues of the tick that has just run."""
@@ -170,4 +174,4 @@ class CueResolver:
                 first = by_state.setdefault(cue_state(group.trees), group)
                 if first is not group:
                     first.clients += group.clients
-                    self.groups.remove(group)
+                    self._drop(group)

@@ -64,25 +64,45 @@ class _Layout:
 
 
 @final
-class _Writer:
-    """Walks the state from its root, and encodes each object as a row."""
+class SnapshotWriter:
+    """Walks the state from its root, and packs each object as a row.
 
-    def __init__(self, root: State, blank_root: State) -> None:
+    The work can be done in slices, as long as the state doesn't change between them.
+    """
+
+    def __init__(self, root: State, blank_root: State, header: dict[str, object]) -> None:
+        """`blank_root` is a new object of the root's class."""
         self.root = root
         self.states: list[State] = [root]
         self.links: dict[object, object] = {root: {"@": 0}}
         self.refs: list[str] = []
         self.layouts: dict[object, _Layout] = {type(root): _Layout(0, blank_root)}
+        self._header = header
+        self._packer = msgpack.Packer(autoreset=False)
+        self._done = 0
 
-    def packed_rows(self) -> bytes:
-        """Pack the rows one by one, since rows that piled up would set off garbage collection."""
-        packer = msgpack.Packer(autoreset=False)
-        pack: Any = packer.pack
-        done = 0
-        while done < len(self.states):
-            pack(self._row(self.states[done]))
-            done += 1
-        return packer.bytes()
+    def write_rows(self, most: int) -> bool:
+        """Pack that many more rows at most, and tell whether all are packed."""
+        pack: Any = self._packer.pack
+        end = self._done + most
+        while self._done < min(end, len(self.states)):
+            pack(self._row(self.states[self._done]))
+            self._done += 1
+        return self._done == len(self.states)
+
+    def finish(self) -> bytes:
+        """Pack the rows that are left, and return the snapshot."""
+        while not self.write_rows(MAX_OBJECTS):
+            pass
+        document: dict[str, object] = {"kind": _MAGIC, "format": SNAPSHOT_FORMAT}
+        document.update(self._header)
+        document["classes"] = [[each.class_name, each.names] for each in self.layouts.values()]
+        document["definitions"] = self.refs
+        document["objects"] = []
+        # The last byte is that empty list, and the rows take its place.
+        head = msgpack.packb(document)[:-1]
+        count = msgpack.Packer().pack_array_header(len(self.states))
+        return b"".join([head, count, self._packer.bytes()])
 
     def _row(self, state: State) -> list[Any]:
         layout = self.layouts.get(type(state))
@@ -126,20 +146,6 @@ class _Writer:
                 self.refs.append(value.ref)
             self.links[value] = link
         return link
-
-
-def write(root: State, blank_root: State, header: dict[str, object]) -> bytes:
-    """Pack all the state that `root` reaches. `blank_root` is a new object of its class."""
-    writer = _Writer(root, blank_root)
-    rows = writer.packed_rows()
-    document: dict[str, object] = {"kind": _MAGIC, "format": SNAPSHOT_FORMAT}
-    document.update(header)
-    document["classes"] = [[each.class_name, each.names] for each in writer.layouts.values()]
-    document["definitions"] = writer.refs
-    document["objects"] = []
-    # The last byte is that empty list, and the rows take its place.
-    head = msgpack.packb(document)[:-1]
-    return b"".join([head, msgpack.Packer().pack_array_header(len(writer.states)), rows])
 
 
 @final

@@ -32,6 +32,8 @@ class State:
     UNSAVED: ClassVar[tuple[str, ...]] = ()
     """Caches, and attributes that `save_named` writes in another form."""
 
+    __deletable__ = ("match",)  # for mypyc
+
     def __init__(self, match: Match) -> None:
         self.match = match
 
@@ -44,6 +46,10 @@ class State:
 
     def rebuild(self) -> None:
         """Refill caches, once every object of a snapshot is back."""
+
+    def _drop_match(self) -> None:
+        """Cut the cycles through the match, as the last step of a `Teardown`."""
+        del self.match
 
 
 def attribute_names(state: object) -> list[str]:

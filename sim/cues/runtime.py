@@ -50,18 +50,20 @@ class CueRuntime:
         buff.target = unit
         buff.caster = source
         buff.skill = definition.skill
-        buff.buff = buff
         buff.stacks = stacks
         buff.expiries = [NEVER]
         return buff
 
     def name_if_on(self, cue: Cue, buff: Buff) -> str | None:
         """Return the name of a buff's cue, or None if the cue is not to be shown now."""
+        buff.buff = buff  # only meanwhile, since it is a cycle
         try:
             return cue.name.text(buff) if cue.when is None or cue.when.test(buff) else None
         except ContentFault as fault:
             self.match.report_fault(cue, fault)
             return None
+        finally:
+            buff.buff = None
 
     def copy_keys(
         self, blackboard: Blackboard, keys: Iterable[BlackboardKey], sent: Mapping[str, object]

@@ -5,24 +5,50 @@ from collections import Counter
 
 from sim import Command, Match
 from sim.core.geometry import Point
+from sim.core.teardown import Teardown
 from sim.units.orders import MOVE
 from support.serving import arena
 
 
-def test_units_and_buffs_that_have_gone_leave_no_cycles():
-    match = Match(arena(), "crypt", bots=True)
+def garbage_of(action):
+    """Run `action`, and return the names of the classes that it left in cycles."""
     gc.collect()
     gc.set_debug(gc.DEBUG_SAVEALL)
     try:
-        happened = Counter(event.as_dict()["event"] for _ in range(1200) for event in match.step())
+        action()
         gc.collect()
-        garbage = {type(each).__name__ for each in gc.garbage}
+        return {type(each).__name__ for each in gc.garbage}
     finally:
         gc.set_debug(0)
         gc.garbage.clear()
+
+
+def test_a_match_leaves_no_cycles_as_it_runs_is_saved_and_is_torn_down():
+    matches, happened = [Match(arena(), "crypt", bots=True)], Counter()
+
+    def play():
+        happened.update(event.name for _ in range(1200) for event in matches[0].step())
+
+    assert not garbage_of(play)
     assert happened["unit_died"] > 0
     assert happened["buff_removed"] > 0
-    assert not garbage & {"Unit", "Buff", "Tree", "Timer", "Stride", "Body"}
+    assert not garbage_of(matches[0].snapshot)
+    assert not garbage_of(lambda: Teardown([matches.pop()]).finish())
+
+
+def test_a_teardown_goes_in_slices_and_changes_no_other_match():
+    def played():
+        match = Match(arena(), "duel", bots=True)
+        for _ in range(200):
+            match.step()
+        return match
+
+    torn, other = played(), played()
+    digest, teardown, slices = other.digest(), Teardown([torn]), 1
+    while not teardown.cut(5):
+        slices += 1
+    assert slices > 5
+    assert other.digest() == played().digest() == digest
 
 
 def test_a_unit_that_has_gone_can_still_be_asked_and_ordered():
