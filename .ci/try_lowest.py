@@ -22,7 +22,8 @@ MODULES = (
 )
 # Every dependency does its work in at least one of these.
 TESTS = (
-    # aiohttp, uvloop, msgpack, mypy-extensions, structlog, pydantic-settings, prometheus-client
+    # aiohttp, uvloop, msgpack, mypy-extensions, structlog, pydantic-settings, prometheus-client,
+    # psutil
     "tests/ops/test_serve.py",
     "tests/net/test_openapi.py",  # pydantic, and every route
     "tests/ops/test_watch.py",  # watchfiles

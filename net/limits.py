@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from sim.core.limits import MAX_UNITS
+from sim.core.limits import MAX_TICK_RATE, MAX_UNITS
 
 MAX_UNREAD_REJECTIONS = 4096
 """How many rejections the server keeps for a seat, and a client remembers to spot repeats.
@@ -38,3 +38,5 @@ class Limits(BaseModel):
     max_lag_s: float = Field(default=10.0, ge=2)
     lag_timeout_s: float = Field(default=20.0, gt=0)
     max_catch_up_s: float = Field(default=0.5, ge=0)
+    # Clients take a frame that is over a quarter of a second old for a stall.
+    send_rate: int = Field(default=MAX_TICK_RATE, ge=5)

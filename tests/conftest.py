@@ -33,6 +33,11 @@ def pytest_configure():
         raise pytest.UsageError(f"TICKWOOD_TEST_BUILD is {wanted}, but {folder} is {build}")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("interpreted") and _build()[0] == "compiled":
+        pytest.skip("compiled code calls the original of what this test replaces")
+
+
 @pytest.fixture(autouse=True, scope="module")
 def _quick_collections():
     """Keep what earlier modules left alive out of garbage collections, which would take seconds."""

@@ -28,7 +28,7 @@ class Api:
         self, lobby: Lobby, *, access: Access, results: Results, bundles: ClientBundles
     ) -> None:
         self._lobby = lobby
-        self._sockets = SocketRoutes(lobby)
+        self.sockets = SocketRoutes(lobby)
         self.app = web.Application(
             middlewares=[json_errors(lobby.metrics), access.guard(), consult_directory(lobby)],
             client_max_size=lobby.limits.max_body_bytes,
@@ -45,7 +45,7 @@ class Api:
                 *DownloadRoutes(lobby, bundles).routes(),
                 *CatalogRoutes(lobby).routes(),
                 *ReplayRoutes(lobby).routes(),
-                *self._sockets.routes(),
+                *self.sockets.routes(),
             ]
         )
 
@@ -59,7 +59,7 @@ class Api:
             *(room.until_written() for room in rooms),
             return_exceptions=True,
         )
-        await self._sockets.close_all(CLOSE_GOING_AWAY)
+        await self.sockets.close_all(CLOSE_GOING_AWAY)
 
     async def _openapi(self, request: web.Request) -> web.Response:
         return web.json_response(body=openapi.document())

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Any, Final, final
 
 from net.http.admission import Connection, Rank
+from net.http.batch_reader import BatchReader
 from net.limits import Limits
 from net.protocol import outbound, websocket
 from net.rooms.session import Session
@@ -14,6 +16,8 @@ from net.rooms.session import Session
 CLOSE_GRACE_S: Final = 2.0
 """How long a client has to read its last frames and answer the close."""
 
+# A backlog under this counts as none, which spares most frames a call to the transport.
+_NEGLIGIBLE_BACKLOG_BYTES: Final = 2048
 _BURST_BYTES: Final = 65_536.0
 # A read costs the loop about as much as parsing this many bytes, however few it brings.
 _MIN_READ_CHARGE: Final = 256
@@ -29,22 +33,33 @@ class SocketLink:
         self.is_open = True
         self._connection = connection
         self._transport = transport
+        self._unchecked_bytes = 0  # written since the transport was last found to have sent all
 
     def send(self, frame: bytes) -> int:
-        transport = self._transport
-        if not self.is_open or transport.is_closing():
-            return 0
-        data = websocket.binary(frame)
-        transport.write(data)
-        # uvloop gathers a loop pass's writes, so this one may be counted although it need not wait.
-        return transport.get_write_buffer_size() - len(data)
+        return self._write(websocket.binary(frame))
+
+    def send_all(self, frames: list[bytes]) -> int:
+        return self._write(b"".join([websocket.binary(frame) for frame in frames]))
 
     def send_control(self, opcode: int, data: bytes) -> None:
-        if self.is_open and not self._transport.is_closing():
-            self._transport.write(websocket.control(opcode, data))
+        self._write(websocket.control(opcode, data))
+
+    def _write(self, data: bytes) -> int:
+        if not self.is_open or self._transport.is_closing():
+            return 0
+        # Asked first: uvloop gathers a loop pass's writes, and would count one that need not wait.
+        backlog = self.backlog()
+        self._transport.write(data)
+        self._unchecked_bytes += len(data)
+        return backlog
 
     def backlog(self) -> int:
-        return 0 if self._transport.is_closing() else self._transport.get_write_buffer_size()
+        if self._unchecked_bytes < _NEGLIGIBLE_BACKLOG_BYTES or self._transport.is_closing():
+            return 0
+        backlog = self._transport.get_write_buffer_size()
+        if backlog == 0:
+            self._unchecked_bytes = 0
+        return backlog
 
     def close(self, code: int) -> None:
         self.send_control(websocket.CLOSE, code.to_bytes(2, "big"))
@@ -76,12 +91,15 @@ class SocketReceiver:
         link: SocketLink,
         session: Session,
         limits: Limits,
+        batches: BatchReader,
         on_failure: Callable[[], None],
     ) -> None:
         self.finished = asyncio.Event()
         self._transport = transport
         self._link = link
         self._session = session
+        self._batches = batches
+        self._descriptor = -1
         self._on_failure = on_failure
         self._connection = connection
         # Up to twice the limit, a refusal can name the message's size. A larger one is not kept.
@@ -92,9 +110,8 @@ class SocketReceiver:
         self._is_authenticated = False
         self._has_framing_error = False
         self._rate = max(float(limits.max_frames_per_s * limits.max_frame_bytes), _BURST_BYTES)
-        self._loop = asyncio.get_running_loop()
         self._byte_budget = _BURST_BYTES
-        self._counted_at = self._loop.time()
+        self._counted_at = time.monotonic()
         self._resume_timer: asyncio.TimerHandle | None = None
         protocol: Any = self
         transport.set_protocol(protocol)
@@ -146,6 +163,12 @@ class SocketReceiver:
             self._is_authenticated = True
             self._reader.frames_left = websocket.UNLIMITED
             self._connection.promote(Rank.PLAYER)
+            if self._resume_timer is None:
+                self._join_batches()
+
+    def _join_batches(self) -> None:
+        if not self._transport.is_closing():
+            self._descriptor = self._batches.add(self._transport, self.data_received)
 
     def _handle_message(self, opcode: int) -> bool:
         """Handle one message, and return False if no more can be read now.
@@ -174,15 +197,17 @@ class SocketReceiver:
 
     def _throttle(self, size: int) -> None:
         """Charge a read to the byte budget, and pause reading while the budget is overdrawn."""
-        now = self._loop.time()
+        charge = max(size, _MIN_READ_CHARGE)
+        now = time.monotonic()
         earned = min(_BURST_BYTES, self._byte_budget + (now - self._counted_at) * self._rate)
-        self._byte_budget = earned - max(size, _MIN_READ_CHARGE)
+        self._byte_budget = earned - charge
         self._counted_at = now
         if self._byte_budget < 0.0 and not self._transport.is_closing():
+            self._batches.remove(self._descriptor, self._transport)
             self._transport.pause_reading()
             if self._resume_timer is not None:
                 self._resume_timer.cancel()
-            self._resume_timer = self._loop.call_later(
+            self._resume_timer = asyncio.get_running_loop().call_later(
                 -self._byte_budget / self._rate, self._resume_reading
             )
 
@@ -190,12 +215,15 @@ class SocketReceiver:
         self._resume_timer = None
         if self._link.is_open and not self._transport.is_closing():
             self._transport.resume_reading()
+            if self._is_authenticated:
+                self._join_batches()
 
     def eof_received(self) -> None:
         """Finish the connection. Returning None makes the transport close itself."""
         self.finished.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._batches.remove(self._descriptor, self._transport)
         if self._resume_timer is not None:
             self._resume_timer.cancel()
         self.finished.set()

@@ -9,6 +9,7 @@ import structlog
 from aiohttp import web
 
 from net.http.admission import Connection
+from net.http.batch_reader import BatchReader
 from net.http.handshake import UpgradeResponse, check_upgrade, take_early_bytes
 from net.http.websocket_connection import CLOSE_GRACE_S, SocketLink, SocketReceiver
 from net.rooms.errors import RefusedError
@@ -20,6 +21,7 @@ class SocketRoutes:
     """Handles the websocket route, and keeps the open links so that a shutdown can close them."""
 
     def __init__(self, lobby: Lobby) -> None:
+        self.batches = BatchReader()
         self._lobby = lobby
         self._links: set[SocketLink] = set()
 
@@ -53,7 +55,7 @@ class SocketRoutes:
             structlog.get_logger().exception("connection failed")
             session.refuse("internal_error", "the server failed; its log says why")
 
-        receiver = SocketReceiver(transport, connection, link, session, limits, fail)
+        receiver = SocketReceiver(transport, connection, link, session, limits, self.batches, fail)
         receiver.data_received(take_early_bytes(request))
         hello_timer = None
         self._links.add(link)

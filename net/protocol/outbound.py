@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import Final
 
 import msgpack
 
@@ -17,9 +18,11 @@ CLOSE_CODES = {each.name: each.close_code for each in ERROR_REASONS if each.clos
 FINAL_REASONS = frozenset([each.name for each in ERROR_REASONS if each.is_final])
 """After these, connecting again is of no use."""
 
+_pack_any: Final = msgpack.Packer().pack  # `packb` would make a large buffer for each frame
+
 
 def _pack(frame: Mapping[str, object]) -> bytes:
-    return msgpack.packb(frame)
+    return _pack_any(frame)
 
 
 def error(reason: str, message: str, seq: int | None = None) -> bytes:

@@ -97,7 +97,8 @@ class RoomClients:
 
     def abandon(self, url: str | None) -> None:
         """Drop every held frame, and redirect the clients to `url` or tell them to come back."""
-        for link in (*self.barrier.discard(), *self._links_at_end, *self.disconnect_all()):
+        connected = self.disconnect_all()  # first, so that their queued frames are dropped too
+        for link in (*self.barrier.discard(), *self._links_at_end, *connected):
             if url is None:
                 refuse(link, self._metrics, "restarting", "the match is waiting for a server")
             elif link.is_open:

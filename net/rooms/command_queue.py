@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict, deque
 from collections.abc import Iterator
-from typing import cast
+from typing import Final, cast
 
 from sim import Command
 
-MAX_REMEMBERED_ORDERS = 1024
+MAX_REMEMBERED_ORDERS: Final = 1024
 """How many of a seat's orders since the last tick are remembered. An older repeat counts as new."""
 
 MAX_WAITING_KEY_WRITES = 32
@@ -21,8 +20,8 @@ class _SeatOrders:
     def __init__(self, applied_seq: int) -> None:
         self.applied_seq = applied_seq  # of the last order that the match has
         self.connection_seq = applied_seq  # the highest from the seat's present connection
-        self.waiting: deque[Command] = deque()
-        self.by_seq: OrderedDict[int, Command] = OrderedDict()  # waiting or evicted, by seq
+        self.waiting: list[Command] = []
+        self.by_seq: dict[int, Command] = {}  # waiting or evicted, by seq
 
 
 class CommandQueue:
@@ -43,10 +42,12 @@ class CommandQueue:
 
     def take(self, tick: int) -> list[Command]:
         """Remove and return the commands for that tick: all but the orders that are not yet due."""
+        if len(self._commands) == 0 and len(self._seats) == 0:
+            return []
         commands = list(self._commands)
         self._commands.clear()
         self._disconnects.clear()
-        if self._due_ticks:
+        if len(self._due_ticks) > 0:
             return self._keep_early_orders(commands, tick)
         self._seats.clear()
         return commands
@@ -117,7 +118,7 @@ class CommandQueue:
         seat.waiting.append(order)
         seat.by_seq[seat.connection_seq] = order
         if len(seat.by_seq) > MAX_REMEMBERED_ORDERS:
-            seat.by_seq.popitem(last=False)
+            del seat.by_seq[next(iter(seat.by_seq))]
         self._commands[order] = None
 
     def evict_oldest(self, unit: int, limit: int) -> Command | None:
@@ -127,7 +128,7 @@ class CommandQueue:
             return None
         del self._commands[waiting[0]]
         self._due_ticks.pop(waiting[0], None)
-        return waiting.popleft()
+        return waiting.pop(0)
 
     def note_new_connection(self, unit: int) -> None:
         """Note that the seat has a new connection, which may reuse the waiting orders' seqs."""

@@ -12,7 +12,7 @@ class Hold:
     """Buffers the frames and close codes that wait for one journal write."""
 
     def __init__(self, holds: list[Hold]) -> None:
-        self.items: list[tuple[Link, bytes | int]] = []
+        self.items: list[tuple[Link, bytes | list[bytes] | int]] = []
         self._holds = holds
         self._is_released = False
 
@@ -24,6 +24,8 @@ class Hold:
             for link, item in holds.pop(0).items:
                 if isinstance(item, bytes):
                     link.send(item)
+                elif isinstance(item, list):
+                    link.send_all(item)
                 else:
                     link.close(item)
 
@@ -64,6 +66,12 @@ class BarrierLink:
         if not self._holds:
             return self._link.send(frame)
         self._holds[-1].items.append((self._link, frame))
+        return self._link.backlog()
+
+    def send_all(self, frames: list[bytes]) -> int:
+        if not self._holds:
+            return self._link.send_all(frames)
+        self._holds[-1].items.append((self._link, frames))
         return self._link.backlog()
 
     def backlog(self) -> int:

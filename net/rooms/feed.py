@@ -29,9 +29,7 @@ class Feed:
         rejections: Rejections,
     ) -> None:
         self.link = link
-        self.barrier_link = BarrierLink(
-            link, barrier
-        )  # for every frame that shows the match's state
+        self.barrier_link = BarrierLink(link, barrier)  # for all that shows the match's state
         self.is_lagging = False
         self.heard_at = 0.0
         self._seat = seat
@@ -40,6 +38,9 @@ class Feed:
         self._max_backlog = limits.max_backlog_bytes
         self._max_lag_ticks = limits.max_lag_s * publisher.match.clock.rate
         self._timeout_ticks = limits.lag_timeout_s * publisher.match.clock.rate
+        self._send_rate = limits.send_rate
+        self._queued: list[bytes] | None = None  # frames that go out with the next one sent
+        self._is_urgent = False  # whether those include a rejection
         self._viewer: Viewer | None = None
         self._prediction: PredictionWriter | None = None
         self._rejections = rejections
@@ -73,10 +74,13 @@ class Feed:
             self.stop()
             viewer = None
         is_snapshot = viewer is None
+        is_due = is_snapshot or self._is_urgent or self._is_send_tick()
         if viewer is not None:
+            is_due = is_due or (seat is not None and seat.last_seq != viewer.sent_seq)
             frame = self._publisher.frame(viewer)
         elif self.is_lagging:
             self._skipped_turns += 1
+            self.flush()  # of rejections
             return 0
         else:
             viewer = self._viewer = self._publisher.attach(self._seat, self._wants_cues)
@@ -88,12 +92,20 @@ class Feed:
             frame = frame or outbound.bare_tick(self._publisher.match.clock.now)
         sent = 0
         if self._prediction is not None:
-            sent = self._send(self._prediction.frame(viewer.audience.sight, is_snapshot))
-        sent += self._send(self._with_fallback_urls(frame))
+            sent = self._queue(self._prediction.frame(viewer.audience.sight, is_snapshot))
+        if self._owes_fallback_urls:
+            frame = self._with_fallback_urls(frame)
+        sent += self._send(frame) if is_due else self._queue(frame)
         return sent + self._send_unsent_rejections() if self._has_unsent_rejections else sent
+
+    def _is_send_tick(self) -> bool:
+        """Tell whether this is one of the `send_rate` ticks of its second."""
+        clock = self._publisher.match.clock
+        return clock.now * self._send_rate % clock.rate < self._send_rate
 
     def push_idle(self, state: str) -> int:
         """Keep the client informed while no tick runs: a snapshot if due, and a frame a second."""
+        self.flush()
         sent = self.push() if self._viewer is None else self._send_unsent_rejections()
         self._silent_turns += 1
         clock = self._publisher.match.clock
@@ -112,27 +124,51 @@ class Feed:
                 return outbound.with_fallback_urls(frame, self._fallback_urls)
         return frame
 
+    def _queue(self, frame: bytes) -> int:
+        if len(frame) > 0:
+            if self._queued is None:
+                self._queued = [frame]
+            else:
+                self._queued.append(frame)
+        return len(frame)
+
+    def flush(self) -> int:
+        """Send the queued frames, and return the link's backlog."""
+        queued = self._queued
+        if queued is None:
+            return 0
+        self._queued = None
+        self._is_urgent = False
+        return self.barrier_link.send_all(queued)
+
     def _send(self, frame: bytes) -> int:
-        if frame and self.barrier_link.send(frame) > self._max_backlog:
+        """Send the queued frames and then this one, and return this one's size."""
+        if self._queued is None and len(frame) > 0:
+            backlog = self.barrier_link.send(frame)
+        else:
+            self._queue(frame)
+            backlog = self.flush()
+        if backlog > self._max_backlog:
             self._pause()
         return len(frame)
 
     def reject(self, rejection: Rejection) -> int:
-        """Send `rejected` now, or else after the first snapshot. Return the bytes sent."""
+        """Queue `rejected`, for the next `push` or `flush`, and return its size."""
         if not self._has_snapshot:
-            self._rejections.unsent.append(rejection)
+            self._rejections.add_unsent(rejection)
             return 0
         frame = outbound.rejected(rejection.seq, rejection.reason, rejection.tick)
         self._rejections.note_sent(rejection, self._publisher.match.clock.now)
-        self.barrier_link.send(frame)
-        return len(frame)
+        self._is_urgent = True
+        return self._queue(frame)
 
     def _send_unsent_rejections(self) -> int:
         sent = 0
         if self._has_unsent_rejections:
             for rejection in self._rejections.take_unsent():
                 sent += self.reject(rejection)
-            self._has_unsent_rejections = len(self._rejections.unsent) > 0
+            self.flush()
+            self._has_unsent_rejections = self._rejections.has_unsent
         return sent
 
     def note_heard(self, now: float) -> None:
@@ -170,6 +206,7 @@ class Feed:
 
     def stop(self) -> None:
         """Detach the feed from the publisher. A later `push` starts with a new snapshot."""
+        self.flush()
         if self._viewer is not None:
             self._publisher.detach(self._viewer)
             self._viewer = None

@@ -17,6 +17,9 @@ class Link(Protocol):
     def send(self, frame: bytes) -> int:
         """Send a binary frame, and return the bytes that now wait to go out."""
 
+    def send_all(self, frames: list[bytes]) -> int:
+        """Send several frames in one write, and return what `send` would."""
+
     def backlog(self) -> int:
         """Return the bytes that wait to go out."""
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from statistics import fmean
+from typing import Final
 
-_WARM_UP_TICKS = 5  # these lay out the level and plan every bot's path, and say little of the rest
-_KNOWN_AFTER_S = 1.0
-_SMOOTHED_OVER_S = 3.0
-_MATURE_AFTER_S = 60.0  # a level with waves fills up in about this long
+# These lay out the level and plan every bot's path, and say little of the rest.
+_WARM_UP_TICKS: Final = 5
+_KNOWN_AFTER_S: Final = 1.0
+_SMOOTHED_OVER_S: Final = 3.0
+_MATURE_AFTER_S: Final = 60.0  # a level with waves fills up in about this long
 # A client's measured cost per tick. It is read, and mostly written to, outside its match's tick.
-_CLIENT_S = 15e-6
+_CLIENT_S: Final = 15e-6
 
 
 class TickCost:
@@ -39,7 +41,9 @@ class TickCost:
         if self._ticks > 0:
             # Capped, so that one stall of the whole process is not blamed on this match.
             share = min(1.0, (seconds + clients * _CLIENT_S) * self._rate)
-            self.share += (share - self.share) / min(self._ticks, _SMOOTHED_OVER_S * self._rate)
+            self.share += (share - self.share) / min(
+                float(self._ticks), _SMOOTHED_OVER_S * self._rate
+            )
 
 
 class LoadForecast:

@@ -70,6 +70,8 @@ class Lobby:
         # (ended or handed over).
         self.on_arrival: list[Callable[[Room], None]] = []
         self.on_departure: list[Callable[[Room], None]] = []
+        # Is given each match whose room has gone, to free it. It may be called on any thread.
+        self.on_release: Callable[[Match], None] | None = None
         self.pack_hash = ""
         self.recorder: Recorder | None = None
         self.directory: Directory | None = None  # in a fleet that shares a store
@@ -167,6 +169,7 @@ class Lobby:
             metrics=self.metrics,
             clock=self.clock,
             on_end=self._retire,
+            on_release=self.on_release,
         )
         room.pack_hash = pack_hash
         return room

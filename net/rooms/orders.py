@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any, Final, cast
 
 from net.limits import Limits
 from net.rooms.command_queue import CommandQueue
@@ -14,13 +14,13 @@ from sim import Command, Event, Match
 from sim.commands import BAD_COMMAND, BUSY
 from sim.events import REJECTED
 
-MAX_HELD_ORDERS = 32
+MAX_HELD_ORDERS: Final = 32
 """How many orders of a seat may wait while no tick runs, and so nothing drains the queue."""
 
-MAX_FROZEN_ORDERS = 256
+MAX_FROZEN_ORDERS: Final = 256
 """The same limit during a transfer's pause, which is short, and no reason to refuse an order."""
 
-MAX_EARLY_MS = 250.0
+MAX_EARLY_MS: Final = 250.0
 """How long an order waits for the `tick` that it names."""
 
 
@@ -40,7 +40,8 @@ class Orders:
         self._commands = commands
         self._reservations = reservations
         self._run_state = run_state
-        self._limits = limits
+        # A second's worth, so that the burst after a long stall makes no tick slow.
+        self._max_running_orders = max(MAX_HELD_ORDERS, limits.max_frames_per_s)
         self._metrics = metrics
 
     def submit(self, reservation: SeatReservation, command: Command, tick: int = 0) -> None:
@@ -58,15 +59,12 @@ class Orders:
         reservation.last_seq = seq
         if oldest := self._commands.evict_oldest(command.unit, self._max_waiting_orders()):
             self._metrics.commands("rejected", 1)
-            self.reject(command.unit, oldest.seq, BUSY)
+            self._reject_now(reservation, command.unit, oldest.seq, BUSY)
 
     def _max_waiting_orders(self) -> int:
         if self._run_state.is_frozen:
             return MAX_FROZEN_ORDERS
-        if self._run_state.state != RUNNING:
-            return MAX_HELD_ORDERS
-        # A second's worth, so that the burst after a long stall makes no tick slow.
-        return max(MAX_HELD_ORDERS, self._limits.max_frames_per_s)
+        return self._max_running_orders if self._run_state.state == RUNNING else MAX_HELD_ORDERS
 
     def withdraw(self, unit: int, first_seq: int = 0) -> None:
         """Drop a seat's waiting orders from `first_seq` on, without telling its client."""
@@ -77,27 +75,37 @@ class Orders:
         """Reject an order that could not be read. Its `seq` stays free for a corrected one."""
         if reservation.seat is not None and seq > reservation.last_seq:
             self._metrics.commands("rejected", 1)
-            self.reject(reservation.seat.unit_id, seq, BAD_COMMAND)
+            self._reject_now(reservation, reservation.seat.unit_id, seq, BAD_COMMAND)
+
+    def _reject_now(
+        self, reservation: SeatReservation, unit: int, seq: int | None, reason: str
+    ) -> None:
+        self.reject(unit, seq, reason)
+        if reservation.feed is not None:
+            reservation.feed.flush()
 
     def reject(self, unit: int, seq: int | None, reason: str) -> None:
-        """Tell a seat that an order was rejected, now or when its client next connects."""
+        """Tell a seat that an order was rejected, with its next frame or when it connects."""
         reservation = self._reservations.players.get(unit)
         if seq is None or reservation is None:
             return
         rejection = Rejection(seq, reason, self._match.clock.now)
         if reservation.feed is None:
-            reservation.rejections.unsent.append(rejection)
+            reservation.rejections.add_unsent(rejection)
         elif sent := reservation.feed.reject(rejection):
             self._metrics.sent(sent)
 
     def count_results(self, commands: list[Command], events: list[Event]) -> None:
         """Count a tick's orders in the metrics, as applied or rejected."""
-        orders = {(command.unit, command.seq) for command in commands if command.seq is not None}
-        refused = sum(e.kind is REJECTED and tuple(e.values[:2]) in orders for e in events)
+        orders = sum(command.seq is not None for command in commands)
+        refused = 0
+        if events:
+            keys = {(command.unit, command.seq) for command in commands if command.seq is not None}
+            refused = sum(e.kind is REJECTED and (e.values[0], e.values[1]) in keys for e in events)
         if refused:
             self._metrics.commands("rejected", refused)
-        if len(orders) > refused:
-            self._metrics.commands("applied", len(orders) - refused)
+        if orders > refused:
+            self._metrics.commands("applied", orders - refused)
 
     @property
     def has_unread_rejections(self) -> bool:
@@ -123,4 +131,4 @@ class Orders:
             reservation = self._reservations.players.get(fields["unit"])
             if reservation is not None and fields["seq"] is not None:
                 rejection = Rejection(fields["seq"], fields["reason"], fields["tick"])
-                reservation.rejections.unsent.append(rejection)
+                reservation.rejections.add_unsent(rejection)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from typing import NamedTuple
 
 from net.limits import MAX_UNREAD_REJECTIONS
@@ -26,35 +25,47 @@ class Rejections:
     """
 
     def __init__(self) -> None:
-        self.unsent: deque[Rejection] = deque(maxlen=MAX_UNREAD_REJECTIONS)
-        # Each with the match's tick when it was sent.
-        self._sent: deque[tuple[int, Rejection]] = deque(maxlen=MAX_UNREAD_REJECTIONS)
+        self._unsent: list[Rejection] = []
+        self._sent: list[tuple[int, Rejection]] = []  # each with the match's tick when it was sent
+
+    @property
+    def has_unsent(self) -> bool:
+        return len(self._unsent) > 0
 
     def unread(self) -> list[Rejection]:
         """List the rejections that are unsent or unacknowledged, oldest first."""
-        return [*(rejection for _, rejection in self._sent), *self.unsent]
+        return [rejection for _, rejection in self._sent] + self._unsent
+
+    def add_unsent(self, rejection: Rejection) -> None:
+        self._unsent.append(rejection)
+        if len(self._unsent) > MAX_UNREAD_REJECTIONS:
+            del self._unsent[0]
 
     def note_sent(self, rejection: Rejection, tick: int) -> None:
         self._sent.append((tick, rejection))
+        if len(self._sent) > MAX_UNREAD_REJECTIONS:
+            del self._sent[0]
 
     def note_ack(self, tick: int) -> None:
         """Forget the rejections that were sent ahead of that tick's frame."""
-        sent = self._sent
-        while sent and sent[0][0] < tick:
-            sent.popleft()
+        count = 0
+        while count < len(self._sent) and self._sent[count][0] < tick:
+            count += 1
+        if count > 0:
+            del self._sent[:count]
 
     def take_unsent(self) -> list[Rejection]:
         """Remove and return as many unsent rejections as one turn may send."""
-        return [self.unsent.popleft() for _ in range(min(len(self.unsent), MAX_RESENT_PER_TURN))]
+        taken = self._unsent[:MAX_RESENT_PER_TURN]
+        del self._unsent[:MAX_RESENT_PER_TURN]
+        return taken
 
     def mark_unsent(self) -> None:
         """Queue every unread rejection to be sent again, since its connection is gone."""
-        self.unsent = deque(self.unread(), maxlen=MAX_UNREAD_REJECTIONS)
-        self._sent.clear()
+        self._unsent = self.unread()[-MAX_UNREAD_REJECTIONS:]
+        self._sent = []
 
     def forget_from(self, seq: int) -> None:
         """Drop the rejections of `seq` and above, which now number other orders."""
-        unsent = (each for each in self.unsent if each.seq < seq)
-        sent = (each for each in self._sent if each[1].seq < seq)
-        self.unsent = deque(unsent, maxlen=MAX_UNREAD_REJECTIONS)
-        self._sent = deque(sent, maxlen=MAX_UNREAD_REJECTIONS)
+        self._unsent = [each for each in self._unsent if each.seq < seq]
+        self._sent = [each for each in self._sent if each[1].seq < seq]

@@ -8,7 +8,6 @@ import hmac
 import math
 import secrets
 from collections import Counter
-from dataclasses import dataclass, field
 from typing import Any
 
 from net.rooms.errors import RefusedError
@@ -35,22 +34,24 @@ def saved_token_hashes(saved: dict[str, Any]) -> frozenset[bytes]:
     return frozenset(each for row in rows for each in (row["hash"], *row.get("spare_hashes", ())))
 
 
-@dataclass(slots=True, eq=False)
 class SeatReservation:
     """Holds a seat, or a spectator's place, for whoever has its token."""
 
-    token_hash: bytes
-    name: str
-    seat: Seat | None  # None for a spectator
-    absent_since: float
-    feed: Feed | None = None
-    last_seq: int = -1  # of the last command queued
-    is_ready: bool = False
-    id: str = ""
-    player_id: str | None = None
-    spare_hashes: list[bytes] = field(default_factory=list)  # see `reissue_token`
-    rejections: Rejections = field(default_factory=Rejections)
-    heard_at: float = math.inf  # when its last connection last sent a frame, if it had one
+    def __init__(
+        self, id: str, token_hash: bytes, name: str, seat: Seat | None, absent_since: float
+    ) -> None:
+        self.id = id
+        self.token_hash = token_hash
+        self.name = name
+        self.seat = seat  # None for a spectator
+        self.absent_since = absent_since
+        self.feed: Feed | None = None
+        self.last_seq = -1  # of the last command queued
+        self.is_ready = False
+        self.player_id: str | None = None
+        self.spare_hashes: list[bytes] = []  # see `reissue_token`
+        self.rejections = Rejections()
+        self.heard_at = math.inf  # when its last connection last sent a frame, if it had one
 
 
 class Reservations:
@@ -104,9 +105,8 @@ class Reservations:
             raise RefusedError(409, "too_many_spectators", message)
         id = f"s{secrets.token_hex(8)}"  # never to be mistaken for a unit's number
         token = self._token(id)
-        reservation = SeatReservation(
-            hash_token(token), name, seat, now, id=id, player_id=player_id
-        )
+        reservation = SeatReservation(id, hash_token(token), name, seat, now)
+        reservation.player_id = player_id
         self.by_hash[reservation.token_hash] = reservation
         if seat is not None:
             self.player_ids[seat.unit_id] = player_id
@@ -135,14 +135,13 @@ class Reservations:
         self.player_names = dict(saved.get("player_names", ()))
         for row in saved["rows"]:
             seat = None if row["unit"] is None else seats[row["unit"]]
-            fields = {field: row[field] for field in _SAVED_FIELDS if field in row}
-            reservation = SeatReservation(
-                token_hash=row["hash"], seat=seat, absent_since=now, **fields
-            )
-            reservation.spare_hashes = list(reservation.spare_hashes)
+            reservation = SeatReservation(row.get("id", ""), row["hash"], row["name"], seat, now)
+            reservation.is_ready = row.get("is_ready", False)
+            reservation.player_id = row.get("player_id")
+            reservation.spare_hashes = list(row.get("spare_hashes", ()))
             reservation.heard_at = -math.inf  # it may have been away for any time
             for seq, reason, tick in row.get("rejections", ()):
-                reservation.rejections.unsent.append(Rejection(int(seq), str(reason), int(tick)))
+                reservation.rejections.add_unsent(Rejection(int(seq), str(reason), int(tick)))
             self._by_spare_hash.update(dict.fromkeys(reservation.spare_hashes, reservation))
             self.by_hash[reservation.token_hash] = reservation
             if seat is not None:
@@ -164,7 +163,7 @@ class Reservations:
         if team is not None and team not in teams:
             message = f"the level has no seat on team {team}; its teams: {teams}"
             raise RefusedError(400, "unknown_team", message)
-        taken = Counter(seat.team for seat in seats if seat.unit_id in self.players)
+        taken = Counter([seat.team for seat in seats if seat.unit_id in self.players])
         free = [s for s in seats if s.unit_id not in self.players and team in (None, s.team)]
         if not free and team is None:
             raise RefusedError(409, "match_full", f"all {len(seats)} seats are taken")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any, cast, final
 
 import structlog
 
@@ -22,6 +22,7 @@ from net.rooms.link import Link, redirect, refuse
 from net.rooms.load_forecast import TickCost
 from net.rooms.metrics import Metrics
 from net.rooms.orders import Orders
+from net.rooms.prefetch import prefetch
 from net.rooms.recording import NullRecording, Recording, WriteWaiter
 from net.rooms.reservations import Reservations, SeatReservation
 from net.rooms.run_state import RunState
@@ -31,7 +32,7 @@ from net.rooms.timeouts import Timeouts
 from net.rooms.transfers import match_moving_error
 from net.sync.name_table import NameTable
 from net.sync.publisher import Publisher
-from sim import Command, Event, Match
+from sim import COMPILED, Command, Event, Match
 from sim.events import REJECTED, SERVER
 from sim.level.seats import Seat
 
@@ -41,6 +42,7 @@ MAX_EXTRA_JOINS = 256
 """How many joins beyond its number of seats a match takes before its next tick."""
 
 
+@final
 class Room:
     """Runs one match for its clients.
 
@@ -58,9 +60,12 @@ class Room:
         metrics: Metrics,
         clock: Callable[[], float],
         on_end: Callable[[Room], None],
+        on_release: Callable[[Match], None] | None = None,
     ) -> None:
-        self.id = id
+        """`on_release` is given the match once nothing refers to the room any more."""
         self.match = match
+        self._on_release = on_release
+        self.id = id
         self.reservations = Reservations(match, limits.max_spectators)
         self.result: dict[str, Any] | None = None
         self.pack_hash = ""
@@ -85,10 +90,14 @@ class Room:
         )
         self.feeds = self.clients.feeds
         self._timeouts = Timeouts(match, self.reservations, self.run_state, limits, clock())
-        self._limits = limits
+        self._max_units = limits.max_units
         self._metrics = metrics
         self._clock = clock
         self._on_end = on_end
+
+    def __del__(self) -> None:
+        if self._on_release is not None:
+            self._on_release(self.match)
 
     def log(self) -> structlog.typing.FilteringBoundLogger:
         """Return a logger that adds the match's id and tick to each line."""
@@ -256,9 +265,9 @@ class Room:
             commands = self._commands.due(self.match.ticks)
             if commands and not self.before_commands(commands):
                 return False
-        is_due = self.run_state.should_tick(self.reservations.players.values(), self._clock())
+        is_due = self.run_state.should_tick(self.reservations, self._clock())
         began = time.perf_counter()
-        self._run_guarded(self._tick if is_due else self._idle)
+        self._run_turn(is_due)
         if is_due:
             self.cost.add(time.perf_counter() - began, len(self.feeds))
         if self.after_turn is not None:
@@ -269,10 +278,13 @@ class Room:
         if sent := sum(feed.push_idle(self.run_state.state) for feed in self.feeds):
             self._metrics.sent(sent)
 
-    def _run_guarded(self, work: Callable[[], None]) -> None:
+    def _run_turn(self, has_tick: bool) -> None:
         """Do a turn's work, and finish the match if it crashed, ended or grew too large."""
         try:
-            work()
+            if has_tick:
+                self._tick()
+            else:
+                self._idle()
         except Exception as error:
             self.log().exception("match crashed")
             if self.run_state.is_frozen:
@@ -281,10 +293,12 @@ class Room:
             return
         if self.match.ended:
             self._finish(self.match.end_reason, self.match.winner, self.match.error)
-        elif len(self.match.roster.units) > (limit := self._limits.max_units):
+        elif len(self.match.roster.units) > (limit := self._max_units):
             self._finish("error", None, f"max_units: this server allows a match {limit} units")
 
     def _tick(self) -> None:
+        if COMPILED:
+            prefetch(self.match)
         takeovers: list[Command] = []
         if self.is_demo and self.reservations.players:
             takeovers = demo_bots.takeover_commands(
@@ -292,7 +306,7 @@ class Room:
             )
         self._disconnects.before_tick()
         queued = self._commands.take(self.match.ticks)
-        commands = takeovers + queued
+        commands = takeovers + queued if takeovers else queued
         self.recording.before_step(commands)
         events = self.match.step(commands)
         self.publisher.publish(events)
@@ -316,6 +330,7 @@ class Room:
         # After the refusals, so that a client which sees its `seq` taken has heard of any.
         if sent := push_all(self.feeds):
             self._metrics.sent(sent)
+        self.publisher.end_tick()
 
     def sweep(self) -> None:
         """Enforce the timeouts. Called a few times a second."""
@@ -335,7 +350,7 @@ class Room:
             raise match_moving_error(self.id)
         if self.result is None:
             self._commands.add(Command("end", name=reason))
-            self._run_guarded(self._tick)
+            self._run_turn(True)
 
     def end_with_error(self, error: str) -> None:
         """End the match without another tick, since the server cannot go on with it."""

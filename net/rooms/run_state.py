@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
-from typing import Any
+from typing import Any, Final
 
 from net.rooms.errors import RefusedError
-from net.rooms.reservations import SeatReservation
+from net.rooms.reservations import Reservations
 
-RUNNING = "running"
-WAITING = "waiting"
-PAUSED = "paused"
+RUNNING: Final = "running"
+WAITING: Final = "waiting"
+PAUSED: Final = "paused"
 
 MAX_STEPS = 1000
 
@@ -68,7 +67,7 @@ class RunState:
             raise RefusedError(409, "still_stepping", message)
         self.steps_left += ticks
 
-    def should_tick(self, players: Collection[SeatReservation], now: float) -> bool:
+    def should_tick(self, reservations: Reservations, now: float) -> bool:
         """Tell whether a tick is to run in this period, and use up a step if paused."""
         self._has_lapsed = now > self.runs_until
         if self.is_frozen or self._has_lapsed:
@@ -78,6 +77,7 @@ class RunState:
                 return False
             self.steps_left -= 1
         elif self._players_needed and now - self._waiting_since < self._timeout_s:
+            players = reservations.players.values()
             ready = sum(each.is_ready for each in players)
             if ready < max(self._players_needed, len(players)):
                 return False

@@ -38,10 +38,12 @@ def report_server_events(
     """Send one tick's rejections to their seats, and log its faults and its content's lines."""
     lines = 0
     for event in events:
-        fields: dict[str, Any] = event.as_dict()
         if event.kind is REJECTED:
-            orders.reject(fields["unit"], fields["seq"], fields["reason"])
-        elif event.kind is FAULT:
+            values: list[Any] = event.values
+            orders.reject(values[0], values[1], values[3])
+            continue
+        fields: dict[str, Any] = event.as_dict()
+        if event.kind is FAULT:
             metrics.error("content_fault")
             where = {"origin": fields["origin"], "node": fields["node"]}
             log().warning("content fault", message=fields["message"], **where)

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import time
-from typing import Protocol
+from collections.abc import Callable
+from typing import Final, Protocol
 
 from net.rooms.metrics import Metrics
 
-# Rooms share wake-ups, which makes sending much cheaper; and a few phases of the period keep a
-# full server's last room from waiting for all the others.
-_OFFSETS = (0.0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.375, 0.875)
-_ROOMS_BEFORE_NEXT_PHASE = 10
+# Rooms share wake-ups, which makes a tick much cheaper, so the first phases are filled in turn.
+# Beyond those a room joins the emptiest phase, so that a full server's ticks are evenly spread.
+_OFFSETS: Final = (0.0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.375, 0.875)
+_FILLED_IN_TURN: Final = 4
+_ROOMS_TO_FILL: Final = 10
 
 
 class Ticking(Protocol):
@@ -61,7 +63,10 @@ class _Phase:
             metrics.ticks_dropped(dropped * len(self.rooms))
         self._count += 1 + dropped
         self._schedule()
-        first = began = time.perf_counter()
+        first = time.perf_counter()
+        if ticker.before_ticks is not None:
+            ticker.before_ticks()
+        began = time.perf_counter()
         for room in self.rooms:
             has_run = room.tick()
             ended = time.perf_counter()
@@ -79,15 +84,17 @@ class Ticker:
         self.loop = loop
         self.metrics = metrics
         self.max_catch_up_s = max_catch_up_s
+        self.before_ticks: Callable[[], None] | None = None  # called at the start of each phase
         self._phases: dict[int, list[_Phase]] = {}  # by tick rate
         self._phase_of: dict[Ticking, _Phase] = {}
 
     def add(self, room: Ticking, rate: int) -> None:
         if rate not in self._phases:
             self._phases[rate] = [_Phase(self, rate, offset) for offset in _OFFSETS]
-        phase = min(
-            self._phases[rate], key=lambda each: max(len(each.rooms), _ROOMS_BEFORE_NEXT_PHASE - 1)
-        )
+        phases = self._phases[rate]
+        unfilled = [each for each in phases[:_FILLED_IN_TURN] if len(each.rooms) < _ROOMS_TO_FILL]
+        is_light = sum(len(each.rooms) for each in phases) < _FILLED_IN_TURN * _ROOMS_TO_FILL
+        phase = unfilled[0] if is_light else min(phases, key=lambda each: len(each.rooms))
         phase.add(room)
         self._phase_of[room] = phase
 

@@ -46,6 +46,7 @@ class Audience:
             writer, self.sight, self._keys, self.records, self.private_records
         )
         self.common_frame = b""
+        self._has_tick = False
         # By the match's id, for each unit that this tick renamed: the id that its events use, or 0.
         self.former_ids: dict[int, int] = {}
         self._in_view: dict[int, ReplicatedEntity] = {}  # like the next two, by the match's ids
@@ -54,7 +55,11 @@ class Audience:
         self._leaving: list[Entity] = []
         self._entered_or_left: list[Unit] = []  # into view or out of it, on this tick
 
-    def begin_tick(self) -> None:
+    def clear_tick(self) -> None:
+        """Drop the last tick's records, unless that is done."""
+        if not self._has_tick:
+            return
+        self._has_tick = False
         self.common_frame = b""
         if self.records:
             self.records.clear()
@@ -78,6 +83,7 @@ class Audience:
 
     def update(self, caches: list[RecordCache]) -> None:
         """Write the state records of the entities that this tick changed."""
+        self._has_tick = True
         if self.sight.sees_all:
             for cache in caches:
                 self._update_one(cache)

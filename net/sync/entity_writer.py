@@ -80,12 +80,13 @@ class EntityWriter:
         out: list[bytes],
     ) -> None:
         for record in group.on_addition:
-            is_wanted = not record.is_empty(unit)
-            if is_wanted or record.skips_repeats:
+            if not record.is_empty(unit):
                 packed = cache.unit_record(record, unit)
-                replicated.sent[record.code] = packed
-                if is_wanted:
-                    out.append(replicated.with_audience_id(packed))
+                out.append(replicated.with_audience_id(packed))
+                if record.skips_repeats:
+                    replicated.sent[record.sent_index] = packed
+            elif record.skips_repeats:
+                replicated.sent[record.sent_index] = b""
 
     def _write_changed_unit_records(
         self,
@@ -100,9 +101,10 @@ class EntityWriter:
             if changed & record.changes != 0:
                 packed = cache.unit_record(record, unit)
                 if record.skips_repeats:
-                    if packed == replicated.sent[record.code]:
+                    sent = replicated.sent[record.sent_index]
+                    if packed == sent or (len(sent) == 0 and record.is_empty(unit)):
                         continue
-                    replicated.sent[record.code] = packed
+                    replicated.sent[record.sent_index] = packed
                 out.append(replicated.with_audience_id(packed))
 
     def write_buffs(

@@ -177,7 +177,7 @@ class Publisher:
         self._tick = self.writer.pack(self.match.clock.now)
         caches = [RecordCache(self.writer, entity) for entity in self.match.changed]
         for audience in audiences:
-            audience.begin_tick()
+            audience.clear_tick()
             audience.update(caches)
             audience.resend_stale_records()
         for event in events:
@@ -199,6 +199,14 @@ class Publisher:
                 )
         for resolver in self.cue_resolvers.values():
             resolver.resolve()
+
+    def end_tick(self) -> None:
+        """Drop the tick's records, once every viewer has its frame.
+
+        Left for the next `publish`, they would be freed when they are no longer in cache.
+        """
+        for audience in self._audiences:
+            audience.clear_tick()
 
     def _publish_to_seats(self, event: Event, seats: list[int]) -> None:
         """Give an event that names no unit to some seats, and to the spectators."""

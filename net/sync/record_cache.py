@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 from net.protocol.records import MOTION_KINDS as WIRE_MOTION_KINDS
 from net.sync.paths import path_ahead
 from net.sync.unit_records import NO_RECORDS, UnitRecord
@@ -25,6 +27,7 @@ def wire_kind(motion: Motion) -> int:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class RecordCache:
     """Packs each record of one entity when it is first asked for."""
 

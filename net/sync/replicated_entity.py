@@ -6,7 +6,7 @@ from typing import Final, final
 
 from net.sync.sent_facing import SentFacing
 from net.sync.sent_motion import SentMotion
-from net.sync.unit_records import NO_RECORDS
+from net.sync.unit_records import NOTHING_SENT
 from net.sync.writer import RecordWriter
 from sim.model.entity import (
     Entity,
@@ -53,7 +53,7 @@ class ReplicatedEntity:
         self.sent_motion = SentMotion()
         self.sent_facing = SentFacing() if isinstance(entity, Unit) else None
         self.is_provisional = False
-        self.sent = NO_RECORDS.copy() if isinstance(entity, Unit) else NO_RECORDS  # by code
+        self.sent = NOTHING_SENT.copy() if isinstance(entity, Unit) else NOTHING_SENT
 
     def with_audience_id(self, record: bytes) -> bytes:
         """Put this audience's id into a state record, which is cheaper than packing it again."""

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 from net.protocol.records import FACING_STEPS, MIN_TURNING_LEG_CM
 from net.protocol.values import centimetres
 from sim.core.geometry import Point, length, unit_vector
@@ -24,6 +26,7 @@ def facing_step(facing: Point) -> int:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SentFacing:
     """Follows the clients' rule for facing, which docs/programmers/protocol.md gives."""
 

@@ -36,6 +36,7 @@ class UnitRecord:
         self.changes = changes
         self.is_private = private
         self.skips_repeats = skips_repeats
+        self.sent_index = -1  # with `skips_repeats`: its place in a copy of `NOTHING_SENT`
 
     def row(self, unit: Unit, names: NameTable) -> list[object]:
         """Return the code, the unit's id and the other fields. Empty last ones may be left off."""
@@ -171,3 +172,14 @@ PRIVATE: Final = RecordGroup(True)
 _LAST_CODE: Final = max([each.code for each in UNIT_RECORDS])
 NO_RECORDS: Final[list[bytes]] = [b""] * (_LAST_CODE + 1)
 """Copied to keep a unit's packed records by their codes."""
+
+
+def _number_skipping_records() -> int:
+    skipping = [each for each in UNIT_RECORDS if each.skips_repeats]
+    for index, record in enumerate(skipping):
+        record.sent_index = index
+    return len(skipping)
+
+
+NOTHING_SENT: Final[list[bytes]] = [b""] * _number_skipping_records()
+"""Copied to keep what an audience was last sent of a unit's records that skip repeats."""

@@ -80,8 +80,8 @@ def _serve(pipe: Connection, is_recorded: bool, write_s: float) -> None:
     bundle = bundle_of(loaded) if is_recorded else None
 
     async def serve() -> None:
-        GcScheduler().keep_checking()
         server = Server(loaded.pack, Settings.model_construct(port=0), bundle)
+        GcScheduler(server.lobby).keep_checking()
         pipe.send(await server.start())
         try:
             await asyncio.to_thread(pipe.recv)

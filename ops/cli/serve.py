@@ -76,6 +76,10 @@ def serve(
         int | None,
         typer.Option(help="Run matches in this many processes, on the next ports. [default: 1]"),
     ] = None,
+    send_rate: Annotated[
+        int | None,
+        typer.Option(help="Send frames this many times a second. [default: on every tick]"),
+    ] = None,
     drain_to: Annotated[
         str | None, typer.Option(help="On SIGTERM, hand the running matches to that server.")
     ] = None,
@@ -120,6 +124,7 @@ def serve(
             tls_key=tls_key,
             result_url=result_url,
             workers=workers,
+            send_rate=send_rate,
             drain_to=drain_to,
             store=store,
             replay_store=replay_store,

@@ -57,12 +57,12 @@ async def _serve(
 ) -> None:
     log = structlog.get_logger()
     stop = _StopSignals()
-    GcScheduler().keep_checking()
     try:
         port = sidecar_port() if settings.agones else None
     except ValueError as error:
         raise StartError(str(error)) from None
     server = Server(pack, settings, bundle, extend)
+    GcScheduler(server.lobby).keep_checking()
     url = await server.start()
     agones = None
     try:

@@ -18,11 +18,12 @@ from prometheus_client import (
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from net.rooms.metrics import ERROR_KINDS, LobbyTotals
+from net.rooms.metrics import COMMAND_RESULTS, ERROR_KINDS, LobbyTotals
 from ops.monitoring.agones_metrics import AgonesMetrics
+from ops.monitoring.counts import TickCounts
 from ops.monitoring.logs import dropped_lines
 from ops.monitoring.store_metrics import StoreMetrics
-from ops.monitoring.tick_metrics import TickMetrics
+from ops.monitoring.tick_metrics import TickCollector
 from sim import COMPILED, RULES_VERSION, Pack
 from sim.level.event import TickEvent
 
@@ -76,17 +77,19 @@ class _LogCollector(Collector):
         yield CounterMetricFamily("tickwood_log_dropped_lines", text, dropped_lines())
 
 
-class PrometheusMetrics(TickMetrics):
+class PrometheusMetrics:
     """Holds a server's registry, and takes the counts that the lobby reports.
 
     Labels' values are known at the start, so each series is there from the first scrape.
     """
 
     def __init__(self, pack: Pack) -> None:
-        super().__init__()
+        counts = TickCounts(list(COMMAND_RESULTS))
+        # Bound to the compiled class, so that a tick runs none of this one's code.
+        self.ticked, self.commands, self.sent = counts.ticked, counts.commands, counts.sent
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = registry = CollectorRegistry()
-        registry.register(self)
+        registry.register(TickCollector(counts))
         registry.register(_LogCollector())
         for collector in (ProcessCollector, PlatformCollector, GCCollector):
             collector(registry=registry)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgpack
 
 from ops.recording.disk import Disk, File
-from ops.recording.entries import encode_tick_commands
+from ops.recording.encoder import encode_tick_commands
 from sim import Command
 
 MAX_NOTE_WAIT_S = 0.05

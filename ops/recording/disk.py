@@ -5,23 +5,21 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import os
-import queue
 import shutil
 import sqlite3
-import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
+from ops.recording.daemon_pool import DaemonPool
 from ops.recording.folder import replacing, sync_folder
 
 MAX_THREADS = 128
 """A slow disk gets a thread for each journal that is being written. Further jobs wait."""
 
 T = TypeVar("T")
-_Job = tuple[Callable[[], Any], asyncio.Future[Any]]
 
 
 def cause_of(error: BaseException) -> str:
@@ -65,6 +63,11 @@ class File:
             os.close(self._descriptor)
 
 
+def _settle(future: asyncio.Future[Any], settle: Callable[[Any], None], value: Any) -> None:
+    if not future.cancelled():
+        settle(value)
+
+
 class Disk:
     """Runs file operations on threads.
 
@@ -73,51 +76,26 @@ class Disk:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
-        self._threads = 0
-        self._unfinished = 0
+        self._threads = DaemonPool("disk", MAX_THREADS)
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
-        """Run a job on a thread.
-
-        The threads are daemons, unlike an executor's, so that a hung disk cannot block the exit.
-        """
+        """Run a job on a thread."""
         future = self._loop.create_future()
-        self._unfinished += 1
-        if self._threads < min(self._unfinished, MAX_THREADS):
-            self._threads += 1
-            threading.Thread(target=self._work, name="disk", daemon=True).start()
-        self._jobs.put((job, future))
+
+        def work() -> None:
+            try:
+                outcome: tuple[Callable[[Any], None], Any] = future.set_result, job()
+            except Exception as error:
+                outcome = future.set_exception, error
+            with contextlib.suppress(RuntimeError):  # the loop was closed while the job hung
+                self._loop.call_soon_threadsafe(_settle, future, *outcome)
+
+        self._threads.submit(work)
         return future
-
-    def _work(self) -> None:
-        while self._run_next():
-            pass
-
-    def _run_next(self) -> bool:
-        if (item := self._jobs.get()) is None:
-            return False
-        job, future = item
-        try:
-            outcome: tuple[Callable[[Any], None], Any] = future.set_result, job()
-        except Exception as error:
-            outcome = future.set_exception, error
-        with contextlib.suppress(RuntimeError):  # the loop was closed while the job hung
-            self._loop.call_soon_threadsafe(self._finish, future, *outcome)
-        return True
-
-    def _finish(
-        self, future: asyncio.Future[Any], settle: Callable[[Any], None], value: Any
-    ) -> None:
-        self._unfinished -= 1
-        if not future.cancelled():
-            settle(value)
 
     def close(self) -> None:
         """End the threads once they have run the jobs that they were given."""
-        for _ in range(self._threads):
-            self._jobs.put(None)
-        self._threads = 0
+        self._threads.close()
 
     def clock(self) -> float:
         return time.perf_counter()

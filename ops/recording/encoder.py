@@ -5,10 +5,11 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import final
 
 from net.sync.publisher import Publisher, Viewer
 from net.sync.writer import small_packer
-from ops.recording.entries import END, START, TICKS, End, Head, Start, encode_tick_commands
+from ops.recording.entries import END, START, TICKS, End, Head, Start
 from ops.recording.records import compress
 from sim import RULES_VERSION, Command, Event, Match
 from sim.fingerprint import fingerprint
@@ -33,6 +34,11 @@ def head_of(match_id: str, match: Match, pack_hash: str) -> Head:
     )
 
 
+def encode_tick_commands(tick: int, commands: list[Command]) -> dict[str, object]:
+    """Return the stored form of one tick's commands."""
+    return {"tick": tick, "commands": [each.as_dict() for each in commands]}
+
+
 def _start_payload(start: int, snapshot: bytes, view: bytes) -> bytes:
     return Start(
         start=start,
@@ -43,6 +49,7 @@ def _start_payload(start: int, snapshot: bytes, view: bytes) -> bytes:
     ).packed()
 
 
+@final
 class JournalEncoder:
     """Records the commands, and what a spectator is sent. Call `start_segment` first."""
 

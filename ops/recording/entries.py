@@ -152,11 +152,6 @@ def read_entry(model: type[E], payload: bytes) -> E:
     return _checked(model, unpack(payload))
 
 
-def encode_tick_commands(tick: int, commands: list[Command]) -> dict[str, object]:
-    """Return the stored form of one tick's commands."""
-    return {"tick": tick, "commands": [each.as_dict() for each in commands]}
-
-
 def read_commands(data: bytes, start: int, end: int) -> Iterator[tuple[int, list[Command]]]:
     """Yield each tick that has commands, in order, with those commands."""
     for value in unpack_each(data):

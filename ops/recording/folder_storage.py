@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import functools
 import tempfile
-from collections import deque
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import BinaryIO, TypeVar, cast
@@ -17,22 +15,21 @@ from ops.recording.archive import ReplayArchive
 from ops.recording.bundles import BundleFolder
 from ops.recording.disk import Disk, SerialJobs
 from ops.recording.folder import HANDED, SEALED, FolderLayout
-from ops.recording.journal_file import JOURNAL, STORE_COPY, UNCONFIRMED, JournalFile
+from ops.recording.journal_file import JOURNAL, STORE_COPY, UNCONFIRMED
 from ops.recording.metrics import RecordingMetrics
+from ops.recording.open_journals import OpenJournals
 from ops.recording.records import RecordingError
 from ops.recording.replay_writer import write_replay
 from ops.recording.spare_space import SPARE_BYTES, SpareSpace
-from ops.recording.storage import ReplayStore, ReplayStoreError, Write
+from ops.recording.storage import ReplayStore, ReplayStoreError
+from ops.recording.write import Write
 
 _STOPPED = ".stopped"  # what the first release called a journal once a write to it had failed
-_SLOW_WRITE_S = 0.002
-_TIMED_WRITES = 8
 _REPLAY_BYTES_IN_MEMORY = 16 << 20
 
 T = TypeVar("T")
 WriteReplay = Callable[[BinaryIO], None]
 _LoadJournal = Callable[[], Awaitable[WriteReplay]]
-_Outcome = tuple[list[Exception | None], float]  # each write's error, and the time that all took
 
 
 def spooled(write: Callable[[BinaryIO], None]) -> BinaryIO:
@@ -60,62 +57,17 @@ class FolderStorage:
         self._replay_jobs = SerialJobs(disk)
         self._spare = SpareSpace(disk, folder.path / "spare")
         self._spare_jobs = SerialJobs(disk)
-        self._files: dict[str, JournalFile] = {}
+        self._files = OpenJournals(disk, self.bundles, self.journal_path)
         self._not_uploaded: dict[str, _LoadJournal] = {}
-        self._were_slow = deque([False], maxlen=_TIMED_WRITES)
 
     def journal_path(self, match_id: str) -> Path:
         return self._folder.journals / f"{match_id}{JOURNAL}"
 
     def write(self, writes: list[Write]) -> None:
-        """Start these writes, on one shared thread while the disk is quick.
-
-        Each wake-up of a thread costs CPU. A write that would keep the others waiting gets a thread
-        of its own.
-        """
-        is_slow = 2 * sum(self._were_slow) >= len(self._were_slow)
-        shared = []
-        for write in writes:
-            file = self._files.get(write.match_id) or self._add_file(
-                write.match_id, write.offset == 0
-            )
-            if is_slow or write.must_sync:
-                self._start([(file, write)])
-            else:
-                shared.append((file, write))
-        if shared:
-            self._start(shared)
-
-    def _add_file(self, match_id: str, is_new: bool = False) -> JournalFile:
-        file = self._files[match_id] = JournalFile(self._disk, self.journal_path(match_id), is_new)
-        return file
-
-    def _start(self, writes: list[tuple[JournalFile, Write]]) -> None:
-        def write_all() -> _Outcome:
-            began = self._disk.clock()
-            errors = [self._try_write(file, write) for file, write in writes]
-            return errors, self._disk.clock() - began
-
-        def report(job: asyncio.Future[_Outcome]) -> None:
-            errors, seconds = job.result()
-            if not writes[0][1].must_sync:
-                self._were_slow.append(seconds > _SLOW_WRITE_S * len(writes))
-            for (_, write), error in zip(writes, errors, strict=True):
-                write.done(error)
-
-        self._disk.run(write_all).add_done_callback(report)
-
-    def _try_write(self, file: JournalFile, write: Write) -> Exception | None:
-        try:
-            if write.bundle is not None:
-                self.bundles.store(write.bundle.hash, write.bundle.data)
-            file.write(write)
-        except Exception as error:
-            return error.with_traceback(None)
-        return None
+        self._files.write(writes)
 
     async def sync(self, match_id: str) -> None:
-        await self._disk.run((self._files.get(match_id) or self._add_file(match_id)).sync)
+        await self._files.sync(match_id)
 
     async def check(self) -> None:
         await self._spare_jobs.run(self._spare.probe)
@@ -160,12 +112,8 @@ class FolderStorage:
 
         return await self._disk.run(read)
 
-    async def _close(self, match_id: str) -> None:
-        if (file := self._files.pop(match_id, None)) is not None:
-            await self._disk.run(file.close)
-
     async def delete(self, match_id: str) -> None:
-        await self._close(match_id)
+        await self._files.close(match_id)
         path = self.journal_path(match_id)
         for each in (path, path.with_suffix(UNCONFIRMED)):
             await self._disk.run(functools.partial(self._disk.delete, each))
@@ -181,7 +129,7 @@ class FolderStorage:
 
     async def move_out(self, match_id: str, path: Path) -> None:
         """Move a journal to where no start resumes it. If this raises, it has not moved."""
-        await self._close(match_id)
+        await self._files.close(match_id)
         await self._disk.run(lambda: self._disk.rename(self.journal_path(match_id), path))
 
     async def confirm_departure(
@@ -197,7 +145,7 @@ class FolderStorage:
         """Note that a departed match's target has confirmed the commit."""
 
     async def archive(self, match_id: str, ended: EndedMatch | None, fault: str = "") -> None:
-        await self._close(match_id)
+        await self._files.close(match_id)
         path, run = self.journal_path(match_id), self._replay_jobs.run
         write = functools.partial(self._write_replay, path, ended=ended, salvage=bool(fault))
 
@@ -306,5 +254,4 @@ class FolderStorage:
 
     def close(self) -> None:
         """Close the journals that are still open, without waiting for the disk."""
-        while self._files:
-            self._disk.run(self._files.popitem()[1].close)
+        self._files.close_all()

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, final
 
 import msgpack
+from mypy_extensions import mypyc_attr
 
 from net.rooms.ended_match import Result
 from net.rooms.room import Room
@@ -16,6 +18,7 @@ from ops.recording.entries import OUTCOME, STATE, Outcome
 from ops.recording.journal_writer import JournalWriter
 from ops.recording.metrics import RecordingMetrics
 from sim import Command, Event
+from sim.core.snapshot import SnapshotWriter
 
 MAX_BACKLOG_BYTES = 1 << 20
 """What a journal holds in memory for a disk that is down: about three minutes of a 5v5.
@@ -25,37 +28,47 @@ Ticks beyond it are left out. When the disk is back, the journal goes on from a 
 
 _CRASH_WATCH_S = 5  # of match time after a recovery, in which a death makes the match a suspect
 _REST_PER_SNAPSHOT = 4  # the pause after a snapshot, as a multiple of the time that it took
+_ROWS_PER_SLICE = 100  # of a snapshot: about half a millisecond
 
 
+@final
 class SnapshotScheduler:
-    """Spaces out the snapshots of all matches.
+    """Takes the snapshots of all matches, one at a time and in slices.
 
-    They run one at a time, just after a phase's ticks, when the next tick is furthest off.
+    The loop runs between two slices, so a snapshot delays no other match's tick.
     """
 
     def __init__(self, metrics: RecordingMetrics, clock: Callable[[], float]) -> None:
         self._metrics = metrics
         self._clock = clock
         self._free_at = 0.0
+        self._seconds = 0.0
 
-    def request_snapshot(self, take: Callable[[], None]) -> None:
-        """Call `take` soon, if it is time for another snapshot. Otherwise ask again later."""
+    def request_snapshot(self, write_slice: Callable[[], bool]) -> None:
+        """Call `write_slice` until it is done, if it is time for another snapshot.
+
+        If it is not, ask again later.
+        """
         if self._clock() >= self._free_at:
-            self._free_at = float("inf")
-            asyncio.get_running_loop().call_soon(self._run_snapshot, take)
+            self._free_at = math.inf
+            self._seconds = 0.0
+            asyncio.get_running_loop().call_soon(self._run_slice, write_slice)
 
-    def _run_snapshot(self, take: Callable[[], None]) -> None:
+    def _run_slice(self, write_slice: Callable[[], bool]) -> None:
         began = self._clock()
-        take()
-        seconds = self._clock() - began
-        self._metrics.snapshot_seconds.observe(seconds)
-        self._free_at = began + seconds * (1 + _REST_PER_SNAPSHOT)
+        is_done = write_slice()
+        ended = self._clock()
+        self._seconds += ended - began
+        if is_done:
+            self._metrics.snapshot_seconds.observe(self._seconds)
+            self._free_at = ended + self._seconds * _REST_PER_SNAPSHOT
+        else:
+            asyncio.get_running_loop().call_soon(self._run_slice, write_slice)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Journal:
     """Records one room's ticks, snapshots and state. No failure in here stops the match."""
-
-    is_on = True
 
     def __init__(
         self,
@@ -72,9 +85,14 @@ class Journal:
         self._metrics = metrics
         self._encoder = JournalEncoder(room.publisher, writer.append, segment_s)
         self._gap_cause: str | None = None  # why ticks are being left out, if they are
+        self._snapshot: SnapshotWriter | None = None  # while one is written in slices
         self._is_closed = False
         self._marker: CrashMarker | None = None
         self._crash_watch_end = 0
+
+    @property
+    def is_on(self) -> bool:
+        return True
 
     @property
     def fault(self) -> str | None:
@@ -92,27 +110,54 @@ class Journal:
         self._crash_watch_end = match.ticks + _CRASH_WATCH_S * match.clock.rate
 
     def start_segment(self) -> bool:
-        """Record a snapshot, which also ends a gap. False if none was recorded."""
+        """Record a snapshot at once, which also ends a gap. False if none was recorded."""
+        self._snapshot = None
         if self._is_closed or self._room.result is not None:
             return False
         try:
             self._encoder.start_segment(after_gap=self._gap_cause is not None)
         except Exception:
-            self._encoder.postpone_segment()
-            self._metrics.failures.inc()
-            self._room.log().exception("snapshot failed")
+            self._note_failed_snapshot()
             return False
         if self._gap_cause is not None:
             self._gap_cause = None
             self.save_state(self._room.saved_state())
             self._room.log().info("recording gap ended")
-        elif self._room.orders.has_unread_rejections:
-            # A recovery finds only the rejections of the ticks that it runs again.
-            self.save_state(self._room.saved_state())
+        else:
+            self._save_unread_rejections()
         return True
 
-    def _take_snapshot(self) -> None:
-        self.start_segment()
+    def _save_unread_rejections(self) -> None:
+        # A recovery finds only the rejections of the ticks that it runs again.
+        if self._room.orders.has_unread_rejections:
+            self.save_state(self._room.saved_state())
+
+    def _note_failed_snapshot(self) -> None:
+        self._snapshot = None
+        self._encoder.postpone_segment()
+        self._metrics.failures.inc()
+        self._room.log().exception("snapshot failed")
+
+    def _write_snapshot_slice(self) -> bool:
+        """Write a part of the snapshot that is due, and tell whether nothing is left to do."""
+        if self._gap_cause is not None:
+            if self._may_end_gap():
+                self.start_segment()
+        elif self._snapshot is not None:
+            self._continue_snapshot(_ROWS_PER_SLICE)
+        elif self._encoder.wants_segment and not self._is_closed:
+            self._save_unread_rejections()
+            self._continue_snapshot(0)
+        return self._snapshot is None
+
+    def _continue_snapshot(self, rows: int) -> None:
+        try:
+            snapshot = self._snapshot = self._snapshot or self._room.match.begin_snapshot()
+            if snapshot.write_rows(rows):
+                self._snapshot = None
+                self._encoder.start_segment(snapshot.finish())
+        except Exception:
+            self._note_failed_snapshot()
 
     def record_pending_ticks(self) -> None:
         """Record the ticks that have run since the last record."""
@@ -120,6 +165,8 @@ class Journal:
             self._encoder.record_pending_ticks()
 
     def before_step(self, commands: list[Command]) -> None:
+        while self._snapshot is not None:  # the loop has had no time for it since the last tick
+            self._continue_snapshot(_ROWS_PER_SLICE)
         self._encoder.before_step(commands)
         if self._marker is not None:
             self._marker.enter(self._room.id, self._room.match.ticks, commands)
@@ -138,7 +185,7 @@ class Journal:
                 self._begin_gap(repr(error))
             # While the disk is down, a snapshot would only fill the backlog.
             if self._encoder.wants_segment and self.writer.fault is None:
-                self._scheduler.request_snapshot(self._take_snapshot)
+                self._scheduler.request_snapshot(self._write_snapshot_slice)
 
     def save_state(self, state: dict[str, Any]) -> None:
         if self._gap_cause is None and not self._is_closed:
@@ -147,6 +194,7 @@ class Journal:
             self.writer.append(STATE, msgpack.packb(state))
 
     def end(self, result: dict[str, Any]) -> None:
+        self._snapshot = None
         if self._marker is not None:
             self._marker.leave()
         if self._gap_cause is None:
@@ -175,8 +223,11 @@ class Journal:
             if self.writer.fault is not None and self.writer.backlog_bytes > MAX_BACKLOG_BYTES:
                 self.record_pending_ticks()
                 self._begin_gap(self.writer.fault)
-        elif self.writer.fault is None and self._encoder.may_try_segment:
-            self._scheduler.request_snapshot(self._take_snapshot)
+        elif self._may_end_gap():
+            self._scheduler.request_snapshot(self._write_snapshot_slice)
+
+    def _may_end_gap(self) -> bool:
+        return self.writer.fault is None and self._encoder.may_try_segment
 
     def trim_backlog(self, max_bytes: int) -> None:
         """Drop the unwritten records if the disk has failed and they exceed `max_bytes`."""
@@ -186,10 +237,12 @@ class Journal:
 
     def _begin_gap(self, cause: str) -> None:
         self._gap_cause = cause
+        self._snapshot = None
         self._encoder.detach()
         self._room.log().error("recording gap begun", cause=cause)
 
     def close(self, cause: str | None = None) -> None:
         """Stop recording. With a `cause`, also stop confirming writes."""
         self._is_closed = True
+        self._snapshot = None
         self._gap_cause = cause or self._gap_cause

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from ops.recording.disk import Disk, File
-from ops.recording.storage import Write
+from ops.recording.write import Write
 
 JOURNAL = ".journal"
 UNCONFIRMED = ".new.journal"

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import final
 
 import structlog
 
@@ -14,7 +15,8 @@ from ops.recording.disk import cause_of
 from ops.recording.encoder import Payload
 from ops.recording.metrics import RecordingMetrics
 from ops.recording.records import file_header
-from ops.recording.storage import Storage, Write
+from ops.recording.storage import Storage
+from ops.recording.write import Write
 
 CHECK_EVERY_S = 0.25
 """Waits are counted in calls of `check`, so that a pause of the process is not the disk's fault."""
@@ -26,24 +28,27 @@ MAX_UNSYNCED_BYTES = 1 << 20
 _LAZY_PAYLOAD_BYTES = 1 << 18  # what a snapshot counts as until it is compressed
 
 
-@dataclass(slots=True)
+@final
 class _Group:
     """The records that go in one write, and the callbacks that wait for it."""
 
-    since: float
-    records: list[tuple[bytes, Payload]] = field(default_factory=list)
-    size: int = 0
-    callbacks: list[Callable[[], None]] = field(default_factory=list)
-    must_sync: bool = False
-    waited_s: float = 0.0
+    def __init__(self, since: float) -> None:
+        self.since = since
+        self.records: list[tuple[bytes, Payload]] = []
+        self.size = 0
+        self.callbacks: list[Callable[[], None]] = []
+        self.must_sync = False
+        self.waited_s = 0.0
 
 
+@final
 class GroupCommit:
     """Hands the storage, at the end of a pass of the event loop, every write that is due."""
 
     def __init__(self, storage: Storage, metrics: RecordingMetrics, sync_every_s: float) -> None:
         self.storage = storage
         self.metrics = metrics
+        self.counts = metrics.writes
         self.sync_every_s = sync_every_s
         self.max_wait_s = MAX_STORE_WAIT_S  # then callbacks stop waiting for a write
         self.loop = asyncio.get_running_loop()
@@ -60,6 +65,7 @@ class GroupCommit:
             self.storage.write(writes)
 
 
+@final
 class JournalWriter:
     """Writes one journal, one write at a time. All that waits meanwhile goes in the next write.
 
@@ -84,7 +90,8 @@ class JournalWriter:
         self._is_held = False
         self._is_discarded = False
         self._syncing: asyncio.Task[None] | None = None
-        self._since_sync_s = 0.0
+        # Journals that begin together, as after a restart, then sync at different times.
+        self._since_sync_s = commit.sync_every_s * (zlib.crc32(match_id.encode()) % 16) / 32
         self._must_rewrite = False
         self._failures = 0
         self._progress: asyncio.Event | None = None
@@ -165,7 +172,7 @@ class JournalWriter:
         else:
             self._write = self._writing = self._bundle = None
             self._unsynced += write.data
-            self._commit.metrics.journal_bytes.inc(len(write.data))
+            self._commit.counts.written_bytes += len(write.data)
             if not self._must_rewrite:
                 self._succeed(write, group)
             if self._waiting is not None:
@@ -181,7 +188,7 @@ class JournalWriter:
             if self._waiting is not None:
                 self._waiting.waited_s = 0.0
         if group.callbacks:
-            self._commit.metrics.wait_seconds.observe(self._commit.loop.time() - group.since)
+            self._commit.counts.waits.observe(self._commit.loop.time() - group.since)
             _call_back(group)
 
     def _mark_synced(self, size: int) -> None:

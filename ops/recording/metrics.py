@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
+from ops.monitoring.counts import WriteCounts
+from ops.monitoring.tick_metrics import WriteCollector
+
 _BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0)
 
 
@@ -20,8 +23,8 @@ class RecordingMetrics:
         def histogram(name: str, text: str) -> Histogram:
             return Histogram(f"tickwood_{name}", text, buckets=_BUCKETS, registry=registry)
 
-        self.journal_bytes = counter("journal_bytes", "Bytes written to journals.")
-        self.wait_seconds = histogram("journal_wait_seconds", "Frames' wait for a write.")
+        self.writes = WriteCounts(list(_BUCKETS))
+        registry.register(WriteCollector(self.writes))
         self.stalls = counter("journal_stalls", "Times that frames stopped waiting for the disk.")
         self.snapshot_seconds = histogram("snapshot_seconds", "A snapshot's time on the loop.")
         self.failures = counter("recording_failures", "Journals, results or replays not written.")

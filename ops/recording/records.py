@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+import threading
 import zlib
 from collections.abc import Iterator, Sized
 from typing import Any, BinaryIO, NamedTuple, TypeVar
@@ -29,6 +30,10 @@ _SYNC = b"\xd7\x5e"
 _FIELDS = struct.Struct(">2scII")  # sync, kind, the payload's size and its CRC-32
 _HEAD_BYTES = _FIELDS.size + 4  # and the CRC-32 of those fields
 _SEARCH_BYTES = 1 << 14
+
+# One for all threads, since each that had made its own would keep a megabyte or two.
+_compressor = zstandard.ZstdCompressor(level=3)
+_compressor_lock = threading.Lock()
 
 C = TypeVar("C", bound=Sized)
 
@@ -194,7 +199,8 @@ def unpack_each(data: bytes) -> Iterator[Any]:
 
 
 def compress(data: bytes) -> bytes:
-    return zstandard.compress(data, 3)
+    with _compressor_lock:
+        return _compressor.compress(data)
 
 
 def decompress(stored: bytes) -> bytes:

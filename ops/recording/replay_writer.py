@@ -21,7 +21,7 @@ from ops.recording.records import (
     unpack,
 )
 
-_RECORDS_BETWEEN_PAUSES = 64
+_RECORDS_BETWEEN_PAUSES = 16
 _PAUSE_S = 0.0002
 
 

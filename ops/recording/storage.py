@@ -3,41 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
 from typing import BinaryIO, Protocol, TypeVar
 
-from content.bundles.bundle import Bundle
 from net.rooms.ended_match import EndedMatch
-from ops.recording.encoder import Payload
-from ops.recording.records import frame_record
+from ops.recording.write import Write
 
 T = TypeVar("T")
-
-
-@dataclass(slots=True, eq=False)
-class Write:
-    """Bytes for one place in one journal. A write that failed is given again, unchanged."""
-
-    match_id: str
-    offset: int  # 0 makes the journal
-    data: bytes
-    records: list[tuple[bytes, Payload]]  # they follow `data`, and `encode` adds them to it
-    must_sync: bool
-    bundle: Bundle | None  # to be stored first
-    done: Callable[[Exception | None], None]
-    is_discarded: bool = False  # a journal that it makes must not be found by a start
-
-    def encode(self) -> bytes:
-        """Give all its bytes. This compresses snapshots, so call it off the event loop."""
-        if self.records:
-            self.data += b"".join(
-                [
-                    frame_record(kind, each if isinstance(each, bytes) else each())
-                    for kind, each in self.records
-                ]
-            )
-            self.records = []
-        return self.data
 
 
 class ReplayStoreError(OSError):

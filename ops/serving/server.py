@@ -165,6 +165,7 @@ class Server:
             results=self._results,
             bundles=self._client_bundles,
         )
+        ticker.before_ticks = self._api.sockets.batches.read_all
         self.app = self._api.app
         self.app.middlewares.append(self._after_recovery)
         self.app.router.add_get("/metrics", self._scrape)

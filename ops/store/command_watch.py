@@ -10,7 +10,7 @@ import msgpack
 from net.rooms.lobby import Lobby
 from net.rooms.room import Room
 from ops.recording.crash_marker import Suspect
-from ops.recording.entries import encode_tick_commands
+from ops.recording.encoder import encode_tick_commands
 from ops.store.session import Lease, Session
 from sim import Command
 

@@ -19,7 +19,7 @@ from ops.recording.folder_storage import FolderStorage, WriteReplay, spooled
 from ops.recording.metrics import RecordingMetrics
 from ops.recording.records import RecordingError
 from ops.recording.replay_writer import write_replay
-from ops.recording.storage import Write
+from ops.recording.write import Write
 from ops.store.client import Store
 from ops.store.copies import JournalCopies
 from ops.store.errors import StoreError

@@ -149,7 +149,6 @@ class _WorkerMain:
 
     async def _start(self, settings: WorkerSettings) -> _WorkerServer:
         pack, bundle = self._load(settings.pack)
-        GcScheduler().keep_checking()
 
         def extend(server: Server) -> None:
             server.pack_path = settings.source_pack
@@ -157,6 +156,7 @@ class _WorkerMain:
             self._extend(server)
 
         server = _WorkerServer(pack, settings, bundle, extend)
+        GcScheduler(server.lobby).keep_checking()
         server.join(self._channel, settings.place.front_port)
         await server.start()
 

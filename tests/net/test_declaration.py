@@ -13,7 +13,7 @@ from net.protocol.inbound import command_of
 from net.replica.record_reader import RecordReader
 from net.replica.view import EntityView
 from net.sync.unit_records import UNIT_RECORDS
-from ops.recording import entries
+from ops.recording import encoder, entries
 from sim import Command
 from sim.commands import HOST_COMMANDS, ORDERS
 from sim.dispatch import HOST_HANDLERS, ORDER_HANDLERS
@@ -89,7 +89,7 @@ def test_an_order_comes_back_whole_from_a_recording(order):
     frame = {"t": order.name, "seq": 0, **{a.sent_as: values[a.type] for a in order.arguments}}
     command = command_of(frame, 2)
     assert {each.name for each in order.arguments} <= command.arguments.keys()
-    stored = msgpack.packb(entries.encode_tick_commands(5, [command]))
+    stored = msgpack.packb(encoder.encode_tick_commands(5, [command]))
     [(tick, [read])] = entries.read_commands(stored, 0, 6)
     assert (tick, read.as_dict()) == (5, command.as_dict())
 

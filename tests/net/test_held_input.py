@@ -6,7 +6,7 @@ import pytest
 from net.client.errors import ClientError
 from net.client.script import Step, parse_line
 from net.rooms.recording import NullRecording
-from ops.recording import entries
+from ops.recording import encoder, entries
 from sim import Match
 from support.keeper_pack import KEEPER_PACK
 from support.packs import pack_from
@@ -20,7 +20,7 @@ class Recorded(NullRecording):
         self.ticks = []
 
     def before_step(self, commands):
-        stored = msgpack.packb(entries.encode_tick_commands(0, commands))
+        stored = msgpack.packb(encoder.encode_tick_commands(0, commands))
         self.ticks += entries.commands_by_tick(stored, 0, 1)
 
     def save_state(self, state):

@@ -7,7 +7,8 @@ import msgpack
 import pytest
 
 from content import load_pack
-from ops.recording.entries import encode_tick_commands, read_commands
+from ops.recording.encoder import encode_tick_commands
+from ops.recording.entries import read_commands
 from sim import Command, Match
 from support.fog_pairs import ALLY, ANN, FOE, HIDDEN_FOE, ObservedMatch
 from support.views import id_for, is_visible

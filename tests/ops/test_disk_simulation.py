@@ -43,6 +43,7 @@ async def _nothing(*_):
     ids=["early confirmation", "no retry", "no sync", "no reserve", "result not looked up"],
 )
 @pytest.mark.slow
+@pytest.mark.interpreted
 def test_the_checker_finds_a_planted_fault(monkeypatch, owner, name, fault):
     monkeypatch.setattr(owner, name, fault)
     with pytest.raises(AssertionError):

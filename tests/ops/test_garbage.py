@@ -1,53 +1,122 @@
-import gc
-import os
-import subprocess
-import sys
-import weakref
+"""A server frees what it no longer needs without a collection, and collects only for a reason."""
 
+import asyncio
+import contextlib
+import gc
+import weakref
+from collections import Counter
+
+import aiohttp
 import pytest
 
 from content.compiler import gc_paused
+from net.rooms.room import Room
+from ops.runtime import gc_schedule
 from ops.runtime.gc_schedule import GcScheduler
+from sim import Match
+from support.serving import Http, SteppedLobby, eventually, local_server, next_frame
 
 
 class Cycle:
-    def __init__(self):
+    def __init__(self, size=0):
         self.itself = self
+        self.load = b"x" * size
 
 
-@pytest.fixture
-def collector():
+@contextlib.contextmanager
+def scheduler_of(lobby):
     thresholds = gc.get_threshold()
-    yield GcScheduler()
-    gc.set_threshold(*thresholds)
-    gc.unfreeze()
+    try:
+        yield GcScheduler(lobby)
+    finally:
+        gc.set_threshold(*thresholds)
 
 
-def litter(count):
-    for _ in range(count):
-        last = Cycle()
-    return weakref.ref(last)
+def cyclic_garbage():
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        gc.collect()
+        return Counter(f"{type(each).__module__}.{type(each).__name__}" for each in gc.garbage)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
-def test_a_little_garbage_is_left_and_much_is_collected(collector):
-    little = litter(5_000)
-    collector.collect_if_due()
-    assert little() is not None
-    much = litter(100_000)
-    with gc_paused():
-        collector.collect_if_due()
-    assert much() is not None
-    collector.collect_if_due()
-    assert (little(), much()) == (None, None)
+async def test_a_busy_server_collects_only_when_memory_grows_beyond_its_matches(monkeypatch):
+    monkeypatch.setattr(gc_schedule, "_SPARE_BYTES", 16 << 20)
+    lobby = SteppedLobby().lobby
+    with scheduler_of(lobby) as scheduler:
+        lobby.create("duel")
+        little = weakref.ref(Cycle(1 << 20))
+        scheduler.collect_if_due()
+        assert little() is not None
+        much = weakref.ref(Cycle(64 << 20))
+        with gc_paused():
+            scheduler.collect_if_due()
+        assert much() is not None
+        scheduler.collect_if_due()
+        assert (little(), much()) == (None, None)
 
 
-def test_pythons_schedule_stays_where_objects_cannot_be_counted():
-    program = "import gc, ops.runtime.gc_schedule as schedule; schedule.GcScheduler()"
-    program += "; print(gc.get_threshold()[0] > 0)"
-    for allocator, stays in [("malloc", b"True"), ("pymalloc", b"False")]:
-        environment = {**os.environ, "PYTHONMALLOC": allocator}
-        said = subprocess.check_output([sys.executable, "-c", program], env=environment)
-        assert said.strip() == stays
+async def test_growth_that_is_no_garbage_is_looked_into_once(monkeypatch):
+    monkeypatch.setattr(gc_schedule, "_SPARE_BYTES", 0)
+    lobby = SteppedLobby().lobby
+    with scheduler_of(lobby) as scheduler:
+        lobby.create("duel")
+        kept = [b"x" * (64 << 20)]
+        scheduler.collect_if_due()
+        kept.append(b"x" * (16 << 20))
+        later = weakref.ref(Cycle())
+        scheduler.collect_if_due()
+        assert later() is not None
+
+
+async def test_a_server_collects_once_its_last_match_has_ended():
+    lobby = SteppedLobby().lobby
+    with scheduler_of(lobby) as scheduler:
+        id = lobby.create("duel").id
+        litter = weakref.ref(Cycle())
+        scheduler.collect_if_due()
+        assert litter() is not None
+        lobby.rooms[id].end("deleted")
+        await eventually(lambda: scheduler.collect_if_due() or litter() is None)
+
+
+async def test_a_match_is_whole_for_as_long_as_anything_holds_its_room():
+    lobby = SteppedLobby().lobby
+    with scheduler_of(lobby):
+        room = lobby.create("duel", bots=True)
+        room.end("deleted")
+        match, digest = room.match, room.digest()
+        await asyncio.sleep(0.02)
+        assert match.digest() == digest
+        del room
+        await eventually(lambda: not match.seats)
+
+
+@pytest.mark.parametrize("level", ["duel", "crypt", pytest.param("rift", marks=pytest.mark.slow)])
+async def test_a_served_match_leaves_nothing_for_the_collector(level):
+    def rooms_and_matches():
+        return sum(type(each) in (Room, Match) for each in gc.get_objects())
+
+    async with local_server(snapshot_every_s=0.2) as http, aiohttp.ClientSession() as players:
+        with scheduler_of(http.lobby):
+            match = await http.match(level, bots=True)
+            sockets = [
+                await Http(players, http.url).socket(await http.seat(match), **hello)
+                for hello in ({}, {"cues": True})
+            ]
+            for _ in range(400):
+                http.lobby.rooms[match].tick()
+                await asyncio.sleep(0)
+            await http.call("DELETE", f"/v1/matches/{match}")
+            for socket in sockets:
+                while not isinstance(await next_frame(socket), int):
+                    pass
+            await eventually(lambda: not http.lobby.recorder.unfinished)
+            await eventually(lambda: not rooms_and_matches())
+            garbage = cyclic_garbage()
+    assert not [name for name in garbage if name.startswith(("sim.", "net.", "ops."))], garbage
 
 
 def test_a_pause_that_begins_as_another_threads_ends_leaves_collections_on(monkeypatch):

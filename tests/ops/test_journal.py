@@ -235,6 +235,21 @@ async def test_a_kill_before_the_result_is_stored_ends_the_match_again(left, mis
     assert not journal.exists()
 
 
+@pytest.mark.parametrize("has_time", [True, False], ids=["between ticks", "finished by a tick"])
+async def test_a_snapshot_in_slices_is_that_of_one_tick(has_time):
+    async with local_server(snapshot_every_s=0.5) as http:
+        match = await http.match("rift", bots=True)
+        room = http.lobby.rooms[match]
+        while (await http.metrics())["tickwood_snapshot_seconds_count",] < 2:
+            for _ in range(20):
+                room.tick()
+                for _ in range(30 if has_time else 2):  # each pass writes one slice
+                    await asyncio.sleep(0)
+        replay = await download(http, match)
+    assert verify(replay).verified_ticks == replay.ticks
+
+
+@pytest.mark.interpreted
 async def test_a_snapshot_that_fails_leaves_the_journal_whole(monkeypatch):
     async with local_server(snapshot_every_s=0.1) as http:
         match = await http.match("duel")

@@ -15,7 +15,7 @@ from net.replica.view import View
 from net.sync.publisher import Publisher
 from ops.cli import app
 from ops.console.errors import UserError
-from ops.recording.entries import encode_tick_commands
+from ops.recording.encoder import encode_tick_commands
 from ops.recording.offline import OfflineRecorder
 from ops.recording.records import RecordingError, compress, decompress, unpack_each
 from ops.recording.replay import Replay

@@ -83,6 +83,7 @@ def _fail_once(monkeypatch, owner, name, then=lambda: None):
     monkeypatch.setattr(owner, name, fail)
 
 
+@pytest.mark.interpreted
 async def test_an_order_in_a_gap_is_confirmed_only_by_the_store(store, monkeypatch):
     async with members(store, 2) as (a, b):
         match = await a.match()
@@ -162,6 +163,7 @@ async def test_an_imported_result_comes_with_its_tokens_and_its_replay(store, tm
         assert (await b.call("GET", f"/v1/matches/{match}/replay"))[1]["error"]["to"] == a.url
 
 
+@pytest.mark.interpreted
 async def test_a_match_that_kills_its_server_on_an_order_is_set_aside(store, monkeypatch):
     step, killed = Match.step, []
 

@@ -7,6 +7,8 @@ import pytest
 from support.disk_simulation.fleet.run import simulate_fleet
 from support.stores import own_store
 
+pytestmark = pytest.mark.interpreted  # the checker wraps each room's tick
+
 SITUATIONS = {
     *(
         "kill",

@@ -205,6 +205,9 @@ class Peer:
             self.events += self.view.apply(frame)
         return self.waiting
 
+    def send_all(self, frames):
+        return [self.send(frame) for frame in frames][-1]
+
     def backlog(self):
         return self.waiting
 

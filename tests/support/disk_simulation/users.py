@@ -49,6 +49,9 @@ class Player:
             checker.announce(self._match_id, frame["reason"], frame["winner"], frame["tick"] + 1)
         return 0
 
+    def send_all(self, frames):
+        return [self.send(frame) for frame in frames][-1]
+
     def backlog(self):
         return 0
 

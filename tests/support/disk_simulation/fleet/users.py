@@ -63,6 +63,9 @@ class Player:
             users.world.crash(AssertionError(f"a player of {self._match_id} is told {frame}"))
         return 0
 
+    def send_all(self, frames):
+        return [self.send(frame) for frame in frames][-1]
+
     def backlog(self):
         return 0
 
