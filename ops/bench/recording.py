@@ -15,7 +15,7 @@ from pathlib import Path
 from content.bundles.bundle import Bundle
 from net.rooms.room import Room
 from ops.bench.offline_server import OfflineServer
-from ops.load.client import ORDERS_PER_S
+from ops.load.random_orders import ORDERS_PER_S
 from ops.recording.entries import END, START
 from ops.recording.offline import OfflineRecorder
 from ops.recording.records import RecordFile

@@ -33,19 +33,27 @@ async def server_process(**settings: object) -> AsyncIterator[Api]:
 
 @contextlib.asynccontextmanager
 async def running_server(
-    **settings: object,
+    program: Path | None = None, /, **settings: object
 ) -> AsyncIterator[tuple[Api, asyncio.subprocess.Process]]:
-    """Run a server as `server_process` does, and give its process too."""
+    """Run a server as `server_process` does, and give its process too.
+
+    `program` is the `tickwood` command of another installation, to run in place of this one.
+    """
     with (
         tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder,
         tempfile.TemporaryFile("a+", errors="replace") as log,
     ):
         settings = {"port": 0, "data_dir": Path(folder, "data"), **settings}
+        command, environment = [sys.executable, "-m", "ops"], child_environment(**settings)
+        if program is not None:
+            command = [str(program)]
+            del environment["PYTHONPATH"]
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "ops", "serve"),
+            *command,
+            "serve",
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
-            env=child_environment(**settings),
+            env=environment,
             cwd=folder,
         )
         try:

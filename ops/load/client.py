@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import random
 import time
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -14,15 +13,12 @@ from net.client.connection import Connection, Frame
 from net.client.errors import ClientError
 from net.protocol.frames import PROTOCOL_VERSION
 from ops.load.durations import DurationHistogram
+from ops.load.random_orders import RandomOrders
 
-ORDERS_PER_S = 3.0
+ACK_EVERY_S = 0.5
 
 _RECONNECT_S = 120.0
 _MAX_UNCONFIRMED = 32
-_ACK_EVERY_S = 0.5
-_ORDERS_PER_GOAL = 30
-_SCATTER_CM = 300.0
-_ORDER_WEIGHTS = {"attack_move": 10, "move": 5, "cast": 4, "learn": 1}
 
 
 @dataclass
@@ -60,10 +56,7 @@ class LoadClient:
         )
         self.gives_orders = False
         self.was_redirected = False
-        self._bounds = bounds
-        self._random = random.Random()
-        self._goal = (0.0, 0.0)
-        self._next_seq = 0
+        self._orders = RandomOrders(bounds)
         self._tick = -1
         self._heard_at = 0.0
         self._ran_at = 0.0  # of the last frame that showed time running
@@ -96,42 +89,22 @@ class LoadClient:
     async def _send_orders(self) -> None:
         acked_at = 0.0
         while True:
-            # At random, so that orders fall evenly over the server's tick period.
-            await asyncio.sleep(self._random.uniform(0.5, 1.5) / ORDERS_PER_S)
+            await asyncio.sleep(self._orders.pause_s())
             if not self.connection.is_up:
                 continue
             if self._must_resend:
                 self._must_resend = False
                 for order, _ in list(self._unconfirmed):
                     await self.connection.send(order)
-            if time.perf_counter() - acked_at >= _ACK_EVERY_S:
+            if time.perf_counter() - acked_at >= ACK_EVERY_S:
                 acked_at = time.perf_counter()
                 await self.connection.send({"t": "ack", "tick": self._tick})
             may_order = self.gives_orders and self.unit is not None and not self._must_resend
             if may_order and len(self._unconfirmed) < _MAX_UNCONFIRMED:
-                order = self._next_order()
+                order = self._orders.draw()
                 self._unconfirmed.append((order, time.perf_counter()))
                 self.stats.sent += 1
                 await self.connection.send(order)
-
-    def _next_order(self) -> Frame:
-        """Draw an order.
-
-        A goal is kept for some seconds, so that the hero travels and meets others.
-        """
-        pick = self._random
-        seq = self._next_seq
-        self._next_seq += 1
-        if seq % _ORDERS_PER_GOAL == 0:
-            (left, low), (right, high) = self._bounds
-            self._goal = (pick.triangular(left, right), pick.triangular(low, high))
-        point = [round(part + pick.uniform(-_SCATTER_CM, _SCATTER_CM)) for part in self._goal]
-        (kind,) = pick.choices(list(_ORDER_WEIGHTS), list(_ORDER_WEIGHTS.values()))
-        if kind == "learn":
-            return {"t": kind, "seq": seq, "slot": pick.choice("qwer")}
-        if kind == "cast":
-            return {"t": kind, "seq": seq, "slot": pick.choice("qwer"), "toward": point}
-        return {"t": kind, "seq": seq, "to": point}
 
     def _on_frame(self, frame: Frame) -> None:
         kind = frame["t"]

@@ -1,19 +1,24 @@
 """Short runs of the benchmarks of whole matches: that they do what they say, and not how fast."""
 
+import itertools
 import json
 import os
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from unittest.mock import AsyncMock, Mock
 
+import psutil
 import pytest
 
 from ops.bench import units
 from ops.bench.service import run as service
-from ops.bench.service.capacity import Trial, search
+from ops.bench.service import trial
+from ops.bench.service.capacity import confirm, search
 from ops.bench.service.sample import Load, Sample
+from ops.bench.service.trial import Plan, Trial
 from sim import Match
 from support.serving import TICKWOOD, arena, clean_environment
 
@@ -114,3 +119,28 @@ async def test_the_search_for_capacity_ends_close_under_the_limit(limit):
     held, trials = await search(attempt, most=500)
     assert min(limit, 500) / 1.08 <= held <= min(limit, 500)
     assert held == 0 or held in [trial.matches for trial in trials]
+
+
+@pytest.mark.parametrize(("limit", "tried"), [(50, [50]), (41, [50, 45, 40]), (0, [2, 1])])
+async def test_long_trials_step_down_until_one_is_on_time(limit, tried):
+    async def attempt(count):
+        return Trial(count, late_share=0.0 if count <= limit else 0.5, core_share=0.5)
+
+    assert [trial.matches for trial in await confirm(attempt, tried[0])] == tried
+
+
+@needs_linux
+@pytest.mark.cluster
+async def test_a_trial_plays_replaces_its_matches_and_sees_a_frozen_server():
+    seconds = itertools.count(1)
+
+    def freeze_once():
+        if next(seconds) == 1:
+            (server,) = [each for each in psutil.Process().children() if "serve" in each.cmdline()]
+            server.suspend()
+            threading.Timer(0.3, server.resume).start()
+
+    result = await trial.run(Plan(2, match_s=3, warm_up_s=2), 2, 3, freeze_once)
+    assert (result.matches_ended, result.is_held) == (2, False)
+    assert result.longest_stall_ms > 250
+    assert result.orders_per_client_per_s > 1

@@ -4,6 +4,7 @@ import typer
 
 from ops.bench.commands import (
     bodies,
+    capacity,
     components,
     cues,
     debugger,
@@ -21,7 +22,7 @@ app.callback(invoke_without_command=True)(overview.overview)
 app.command()(matches.service)
 app.command()(matches.simulate)
 app.command()(matches.scaling)
-app.command()(matches.capacity)
+app.command()(capacity.capacity)
 app.command()(components.trees)
 app.command()(components.content)
 app.command()(components.recording)

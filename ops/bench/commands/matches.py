@@ -1,4 +1,4 @@
-"""`tickwood bench service`, `simulate`, `scaling` and `capacity`: what a whole match costs."""
+"""`tickwood bench service`, `simulate` and `scaling`: what a whole match costs."""
 
 from __future__ import annotations
 
@@ -19,7 +19,6 @@ from ops.console.errors import UserError
 
 if TYPE_CHECKING:
     from ops.bench import simulation, units
-    from ops.bench.service import capacity as capacity_bench
     from ops.bench.service import run as service_bench
     from ops.bench.service import scaling as scaling_bench
 
@@ -31,7 +30,12 @@ _FromMinute = Annotated[
 
 
 def measure_service(
-    rooms: int = 10, clients: int = 10, seconds: int = 30, rounds: int = 1, from_minute: float = 7
+    rooms: int = 10,
+    clients: int = 10,
+    seconds: int = 30,
+    rounds: int = 1,
+    from_minute: float = 7,
+    send_rate: int = 30,
 ) -> service_bench.Result:
     from ops.bench.service import colyseus
     from ops.bench.service.child_process import BenchError
@@ -46,7 +50,7 @@ def measure_service(
         raise UserError(str(error)) from None
     if peer is None:
         print("warning: Colyseus is left out, since it needs Node.js and npm", file=sys.stderr)
-    load = Load(rooms, clients, seconds)
+    load = Load(rooms, clients, seconds, send_rate)
     with progress_steps(
         "served matches", seconds_needed(load, rounds, peer is not None)
     ) as on_second:
@@ -59,13 +63,14 @@ def service(
     seconds: _Seconds = 30,
     rounds: Annotated[int, typer.Option(min=1, max=20, help="Turns for each server.")] = 1,
     from_minute: _FromMinute = 7,
+    send_rate: Annotated[int, typer.Option(min=5, max=30, help="Each server's, a second.")] = 30,
     as_json: AsJson = False,
 ) -> None:
     """Serve whole matches, beside Colyseus doing state sync alone, and a server that only sends."""
     from ops.bench.service.colyseus import version
     from ops.console.terminal import print_table
 
-    result = measure_service(rooms, clients, seconds, rounds, from_minute)
+    result = measure_service(rooms, clients, seconds, rounds, from_minute, send_rate)
     if as_json:
         print_json(colyseus_version=version(), **asdict(result))
         return
@@ -172,38 +177,3 @@ def scaling(
         f"Ten times the matches take {by_matches.cpu_growth:.1f} times. "
         f"A match takes {by_matches.bytes_per_match / 1e6:.2f} MB."
     )
-
-
-def measure_capacity(
-    most: int = 500, clients: int = 10, seconds: int = 30, from_minute: float = 7
-) -> capacity_bench.Result:
-    from ops.bench.service.capacity import run
-    from ops.bench.service.midgame import MidgameMatches
-    from ops.bench.service.sample import Load
-
-    with progress_steps("capacity, in about six trials", None) as on_second:
-        return run_benchmark(
-            run(MidgameMatches(from_minute), Load(most, clients, seconds), on_second)
-        )
-
-
-def capacity(
-    most: Annotated[int, typer.Option(min=1, max=1000, help="The most matches to try.")] = 500,
-    clients: Annotated[int, typer.Option(min=0, max=10, help="A match; bots fill the rest.")] = 10,
-    seconds: _Seconds = 30,
-    from_minute: _FromMinute = 7,
-    as_json: AsJson = False,
-) -> None:
-    """Find the most matches that one process holds with 99% of ticks under 10 ms late."""
-    from ops.console.terminal import print_table
-
-    result = measure_capacity(most, clients, seconds, from_minute)
-    if as_json:
-        print_json(**asdict(result))
-        return
-    print_heading(f"holds {result.matches} matches of {clients} players.")
-    rows = [
-        [str(trial.matches), f"{trial.late_share:.2%}", f"{trial.core_share:.0%}"]
-        for trial in result.trials
-    ]
-    print_table(["Matches", "Ticks late", "Of a core"], rows, text_columns=0)

@@ -2,67 +2,73 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from ops.bench.service import tickwood_server
-from ops.bench.service.midgame import MidgameMatches
-from ops.bench.service.sample import RATE, Load, OnSecond
+from ops.bench.service import trial
+from ops.bench.service.sample import OnSecond
+from ops.bench.service.trial import Plan, Trial
 
-MAX_LATE_SHARE = 0.01
 FIRST_TRY = 20
 
 _CLOSE_ENOUGH = 1.08
 _MAX_GROWTH = 3
+_STEP_DOWN = 0.9
 
-
-@dataclass(frozen=True)
-class Trial:
-    """How a server fared with one number of matches."""
-
-    matches: int
-    late_share: float
-    core_share: float
+_Attempt = Callable[[int], Awaitable[Trial]]
 
 
 @dataclass(frozen=True)
 class Result:
-    """The most matches that ran on time, and every trial."""
+    """The most matches that ran on time for a long trial, and every trial."""
 
     matches: int
+    longest_stall_ms: float | None  # in that trial
     clients: int
-    seconds: int
+    seconds: int  # of a long trial
     trials: list[Trial]
 
 
-async def search(attempt: Callable[[int], Awaitable[Trial]], most: int) -> tuple[int, list[Trial]]:
+async def search(attempt: _Attempt, most: int) -> tuple[int, list[Trial]]:
     """Raise the match count towards a full core until a trial is late, and then bisect."""
     held, failed = 0, most + 1
     trials: list[Trial] = []
     count = min(FIRST_TRY, most)
     while failed > max(held + 1, held * _CLOSE_ENOUGH):
-        trial = await attempt(count)
-        trials.append(trial)
-        if trial.late_share <= MAX_LATE_SHARE:
+        trials.append(await attempt(count))
+        if trials[-1].is_held:
             held = count
         else:
             failed = count
         if failed > most:
-            growth = min(_MAX_GROWTH, max(_CLOSE_ENOUGH, 0.9 / max(trial.core_share, 0.01)))
+            to_full = 0.9 / max(trials[-1].core_share, 0.01)
+            growth = min(_MAX_GROWTH, max(_CLOSE_ENOUGH, to_full))
             count = min(most, max(count + 1, round(count * growth)))
         else:
             count = (held + failed) // 2
     return held, trials
 
 
-async def run(midgame: MidgameMatches, load: Load, on_second: OnSecond) -> Result:
-    """Find the capacity, trying at most `load.rooms` matches."""
+async def confirm(attempt: _Attempt, count: int) -> list[Trial]:
+    """Lower the match count by a tenth at a time, until a trial is on time."""
+    trials: list[Trial] = []
+    while count > 0 and not (trials and trials[-1].is_held):
+        trials.append(await attempt(count))
+        count = int(count * _STEP_DOWN)
+    return trials
 
-    async def attempt(count: int) -> Trial:
-        tried = dataclasses.replace(load, rooms=count)
-        served = await tickwood_server.measure(midgame, midgame.snapshots(count), tried, on_second)
-        return Trial(count, served.late_share, served.sample.us_per_room_tick * RATE * count / 1e6)
 
-    held, trials = await search(attempt, load.rooms)
-    return Result(held, load.clients, load.seconds, trials)
+async def run(
+    plan: Plan, most: int, short_s: int, on_second: OnSecond, start: int | None = None
+) -> Result:
+    """Estimate the capacity by short trials, unless `start` is given, and confirm it by long ones.
+
+    A short trial can miss a rare pause, and its matches are young, so it gives too high a number.
+    """
+    trials: list[Trial] = []
+    if start is None:
+        start, trials = await search(lambda n: trial.run(plan, n, short_s, on_second), most)
+    trials += await confirm(lambda n: trial.run(plan, n, plan.match_s, on_second), start)
+    if start == 0 or not (last := trials[-1]).is_held:
+        return Result(0, None, plan.clients, plan.match_s, trials)
+    return Result(last.matches, last.longest_stall_ms, plan.clients, plan.match_s, trials)

@@ -58,7 +58,8 @@ def install() -> Path | None:
 
 async def measure(folder: Path, load: Load, on_second: OnSecond) -> Sample:
     env = {**os.environ, "NODE_ENV": "production"}
-    async with child_process("Colyseus", "node", "server.js", cwd=folder, env=env) as server:
+    command = ("node", "server.js", str(load.send_rate))
+    async with child_process("Colyseus", *command, cwd=folder, env=env) as server:
         arguments = ((await server.read())["url"], str(load.rooms), str(load.clients))
         async with child_process(
             "Colyseus' clients", "node", "clients.js", *arguments, cwd=folder

@@ -31,7 +31,7 @@ _FRAME = msgpack.packb({**_BARE, "r": bytes(FRAME_BYTES - len(msgpack.packb(_BAR
 async def measure(load: Load, on_second: OnSecond) -> Sample:
     """Measure the floor with Tickwood's load clients, which acknowledge and give no orders."""
     async with child_process(
-        "the floor", sys.executable, "-m", __name__, env=child_environment()
+        "the floor", sys.executable, "-m", __name__, str(load.send_rate), env=child_environment()
     ) as server:
         seat = {"unit": None, "token": "any", **await server.read()}
         players = [LoadClient(seat, (), ClientStats()) for _ in range(load.rooms * load.clients)]
@@ -54,7 +54,7 @@ async def measure(load: Load, on_second: OnSecond) -> Sample:
     return sample_of(load, ended["cpu_s"] - began["cpu_s"], ticks, has - had)
 
 
-async def _serve() -> None:
+async def _serve(send_rate: int) -> None:
     loop = asyncio.get_running_loop()
     sockets: list[web.WebSocketResponse] = []
     ticks = 0
@@ -74,6 +74,8 @@ async def _serve() -> None:
         while True:
             ticks += 1
             await asyncio.sleep(began + ticks / RATE - loop.time())
+            if ticks * send_rate % RATE >= send_rate:
+                continue
             with contextlib.suppress(ConnectionError):
                 for socket in sockets:
                     await socket.send_bytes(_FRAME)
@@ -91,4 +93,4 @@ async def _serve() -> None:
 
 
 if __name__ == "__main__":
-    run_loop(_serve())
+    run_loop(_serve(int(sys.argv[1])))

@@ -19,6 +19,7 @@ class Load:
     rooms: int = 10
     clients: int = 10  # in each
     seconds: int = 30  # in which each match takes one snapshot
+    send_rate: int = RATE
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,9 @@ async def measure(
     with tempfile.TemporaryDirectory(prefix="tickwood-bench-") as folder:
         ids = await midgame.save_to(Path(folder), snapshots)
         async with (
-            server_process(data_dir=folder, max_connections=MAX_CLIENTS) as api,
+            server_process(
+                data_dir=folder, max_connections=MAX_CLIENTS, send_rate=load.send_rate
+            ) as api,
             ClientPool(api, await find_level(api, LEVEL), keep=True) as pool,
         ):
             for match in ids:

@@ -9,6 +9,7 @@ import { WebSocketTransport } from "@colyseus/ws-transport";
 const UNITS = 100;
 const SEEN = 60;
 const RATE = 30;
+const PATCH_RATE = Number(process.argv[2]);
 const STEP_CM = 11;
 // Both are spread evenly, so that each team sees its share of the changes.
 const moves = (index) => index % 20 < 11; // 55 of 100
@@ -43,7 +44,7 @@ class Field extends Room {
         }
         if (isHurt(index, tick)) units[index].health -= 1;
       }
-      this.broadcastPatch();
+      if ((tick * PATCH_RATE) % RATE < PATCH_RATE) this.broadcastPatch();
       ticks += 1;
     }, 1000 / RATE);
   }
