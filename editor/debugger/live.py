@@ -77,6 +77,7 @@ class _TracedMatch:
     def release(self) -> None:
         """Detach the tracer, and end the debugger's pause. A pause that the API asked for stays."""
         self.trace.detach()
+        self.trace.on_break = lambda: None  # or the cycle would keep the room
         pace = self.room.run_state
         if pace.is_paused and not pace.is_pause_persistent:
             pace.resume()

@@ -209,6 +209,7 @@ class Lobby:
     def _remove(self, room: Room) -> None:
         del self.rooms[room.id]
         self._ticker.remove(room)
+        room.before_commands = None  # which refers to the room, and so would keep it
 
     def discard(self, room: Room) -> None:
         """Take back a new match that could not be stored, as if it had never been made."""

@@ -49,10 +49,12 @@ class Recording(Protocol):
 
 
 class NullRecording:
-    """Records nothing, for a server that keeps no journals."""
+    """Records nothing. With a `fault` it confirms nothing either, as for a room that is dropped."""
 
     is_on = False
-    fault = None
+
+    def __init__(self, fault: str | None = None) -> None:
+        self.fault = fault
 
     def before_step(self, commands: list[Command]) -> None:
         pass

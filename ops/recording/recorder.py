@@ -180,6 +180,7 @@ class Recorder:
         if journal is None or journal.is_confirmed:
             return False
         self._journals.pop(room.id).close(journal.fault or "the match was given up")
+        room.recording = NullRecording(journal.fault)
         journal.writer.discard()
         self._start_finishing(room.id, self._delete(room.id))
         return True

@@ -10,6 +10,7 @@ import asyncio
 import contextlib
 import gc
 import math
+import sys
 import time
 
 import psutil
@@ -28,8 +29,8 @@ _SPARE_BYTES = 64 << 20
 _BYTES_PER_MATCH = 1 << 20
 _BYTES_PER_UNIT = 20_000
 
-_MUCH_GARBAGE = 10_000  # objects
-_SPARE_AFTER_MUCH_BYTES = 8 << 20
+_LEAK_BLOCKS = 100_000  # a collection that frees this many has found a leak: about 8 MB
+_SPARE_AFTER_LEAK_BYTES = 8 << 20
 
 
 class GcScheduler:
@@ -48,6 +49,8 @@ class GcScheduler:
         self._teardowns: list[Teardown] = []
         self._spare_bytes = self._resident_bytes() + _SPARE_BYTES
         self._matches_bytes = 0  # the most so far, since a process seldom gives memory back
+        self._leak_blocks = 0  # while memory leaks: the blocks in use at the last collection
+        self._released = 0
         self._idle_due = time.monotonic() + _IDLE_EVERY_S
         lobby.on_release = self._on_release
 
@@ -55,6 +58,7 @@ class GcScheduler:
         return self._process.memory_info().rss
 
     def _on_release(self, match: Match) -> None:
+        self._released += 1
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(self._start_teardown, match)
 
@@ -79,7 +83,8 @@ class GcScheduler:
             self._idle_due = -math.inf
         if not gc.isenabled():
             return
-        if self._resident_bytes() > self._spare_bytes + self._matches_bytes:
+        has_leaked_again = self._leak_blocks > 0 and sys.getallocatedblocks() > self._leak_blocks
+        if has_leaked_again or self._resident_bytes() > self._spare_bytes + self._matches_bytes:
             self._collect_leak()
         elif not (rooms or self._teardowns) and time.monotonic() >= self._idle_due:
             gc.collect()
@@ -88,12 +93,15 @@ class GcScheduler:
     def _collect_leak(self) -> None:
         """Collect, and allow for the memory that is left.
 
-        Freed memory stays resident and is used again, so a true leak needs little more room. If the
-        growth was no garbage, the next try waits for far more.
+        Freed memory stays resident, so after a leak the next collection comes when that memory is
+        used up again. If the growth was no garbage, the next try waits for far more.
         """
-        is_leak = gc.collect() >= _MUCH_GARBAGE
+        blocks, released = sys.getallocatedblocks(), self._released
+        gc.collect()
+        is_leak = blocks - sys.getallocatedblocks() >= _LEAK_BLOCKS or self._released > released
+        self._leak_blocks = blocks if is_leak else 0
         resident = self._resident_bytes()
-        allowed = resident + (_SPARE_AFTER_MUCH_BYTES if is_leak else resident // 2)
+        allowed = resident + (_SPARE_AFTER_LEAK_BYTES if is_leak else resident // 2)
         self._spare_bytes = max(self._spare_bytes, allowed - self._matches_bytes)
 
     def keep_checking(self) -> None:

@@ -13,6 +13,7 @@ from net.http.bodies import ResultFilter
 from net.rooms.ended_match import Result
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
+from net.rooms.recording import NullRecording
 from net.rooms.room import Room
 from ops.recording.journal import Journal
 from ops.recording.metrics import RecordingMetrics
@@ -119,6 +120,8 @@ class SharedRecorder(Recorder):
                 task.cancel()
         if (journal := self._journals.pop(id, None)) is not None:
             journal.close(cause)
+        if lease.room is not None:
+            lease.room.recording = NullRecording(cause)  # breaks the cycle of room and journal
         if (writer := self._writers.pop(id, None)) is not None:
             writer.abandon(cause)
         self._late_results.pop(id, None)

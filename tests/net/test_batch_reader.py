@@ -68,8 +68,15 @@ async def test_orders_pings_floods_and_closes_are_handled_in_batches():
         ]
         ann = await http.socket(await http.seat(match))
         room = server.lobby.rooms[match]
-        await ann.send_bytes(msgpack.packb({"t": "stop", "seq": 7}))
-        await eventually(lambda: any(seat.last_seq == 7 for seat in room.match.seats))
+        # An order that is sent after one tick runs in the next.
+        turned, late = asyncio.Event(), 0
+        room.after_turn = turned.set
+        for seq in range(12):
+            turned.clear()
+            await ann.send_bytes(msgpack.packb({"t": "stop", "seq": seq}))
+            await turned.wait()
+            late += all(seat.last_seq != seq for seat in room.match.seats)
+        assert late == 0
         # Over the budget of bytes, so that reading pauses and then goes on.
         for _ in range(40):
             await ann.send_bytes(msgpack.packb({"t": "ping", "padding": "x" * 4000}))

@@ -17,6 +17,7 @@ class Recorded(NullRecording):
     """Keeps each tick's commands as a journal stores them, and the room's last saved state."""
 
     def __init__(self):
+        super().__init__()
         self.ticks = []
 
     def before_step(self, commands):

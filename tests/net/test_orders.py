@@ -16,6 +16,7 @@ class Applied(NullRecording):
     """Notes the seqs that reach the match, and the room's last saved state."""
 
     def __init__(self):
+        super().__init__()
         self.seqs = []
         self.state = None
 

@@ -10,11 +10,15 @@ import aiohttp
 import pytest
 
 from content.compiler import gc_paused
+from editor.debugger.live import LiveMatches
+from editor.debugger.requests import WatchRequest
 from net.rooms.room import Room
 from ops.runtime import gc_schedule
 from ops.runtime.gc_schedule import GcScheduler
 from sim import Match
-from support.serving import Http, SteppedLobby, eventually, local_server, next_frame
+from support.serving import Http, SteppedLobby, eventually, local_server, next_frame, until
+from support.stores import members, own_store
+from support.transfers import transfer
 
 
 class Cycle:
@@ -71,6 +75,19 @@ async def test_growth_that_is_no_garbage_is_looked_into_once(monkeypatch):
         assert later() is not None
 
 
+@pytest.mark.slow
+async def test_a_steady_leak_is_collected_again_before_it_takes_more_memory(monkeypatch):
+    monkeypatch.setattr(gc_schedule, "_SPARE_BYTES", -(1 << 40))  # so that the first check collects
+    lobby = SteppedLobby().lobby
+    with scheduler_of(lobby) as scheduler:
+        lobby.create("duel")
+        for count in (200_000, 210_000):
+            for _ in range(count):
+                last = weakref.ref(Cycle())
+            scheduler.collect_if_due()
+            assert last() is None
+
+
 async def test_a_server_collects_once_its_last_match_has_ended():
     lobby = SteppedLobby().lobby
     with scheduler_of(lobby) as scheduler:
@@ -117,6 +134,39 @@ async def test_a_served_match_leaves_nothing_for_the_collector(level):
             await eventually(lambda: not rooms_and_matches())
             garbage = cyclic_garbage()
     assert not [name for name in garbage if name.startswith(("sim.", "net.", "ops."))], garbage
+
+
+def rooms_of(match):
+    return sum(type(each) is Room and each.id == match for each in gc.get_objects())
+
+
+async def test_a_transferred_room_is_freed_without_a_collection():
+    async with local_server() as source, local_server() as target:
+        match = await source.match()
+        with gc_paused():
+            assert (await transfer(source, match, target.url))[0] in (200, 202)
+            await eventually(lambda: rooms_of(match) == 1)
+
+
+@pytest.mark.slow
+async def test_a_room_that_loses_its_lease_is_freed_without_a_collection():
+    with own_store() as store, gc_paused():
+        async with members(store, 2) as (a, b):
+            match = await a.match()
+            a.link.cut()
+            await until(lambda: match in b.lobby.rooms and match not in a.lobby.rooms)
+            await b.call("DELETE", f"/v1/matches/{match}")
+            await eventually(lambda: rooms_of(match) == 0)
+
+
+async def test_a_debugged_room_is_freed_without_a_collection():
+    async with local_server() as http:
+        match, live = await http.match(), LiveMatches(http.lobby)
+        with gc_paused():
+            await live.view(match, WatchRequest(viewer="page"))
+            await http.call("DELETE", f"/v1/matches/{match}")
+            live.close()
+            await eventually(lambda: rooms_of(match) == 0)
 
 
 def test_a_pause_that_begins_as_another_threads_ends_leaves_collections_on(monkeypatch):

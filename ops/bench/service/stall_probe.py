@@ -14,15 +14,18 @@ import time
 
 import aiohttp
 
-_PAUSE_S = 0.01  # within the rate that a server allows
-_CONNECTION_S = 4.0  # with no hello, a socket is read at once, but closed after 5 s
+MAX_PINGS_PER_S = 250
+
+# With no hello, a socket is read at once, but may send only 512 frames.
+_CONNECTION_S = 1.5
 
 
 class _Probe:
-    """Keeps the longest wait for an answer."""
+    """Keeps the longest time between two answers, which no stall can have exceeded."""
 
     def __init__(self, http: aiohttp.ClientSession, url: str) -> None:
         self.longest_s = 0.0
+        self._answered_at = time.perf_counter()
         self._http = http
         self._url = f"{url}/play/probe"
 
@@ -41,16 +44,17 @@ class _Probe:
         self, socket: aiohttp.ClientWebSocketResponse, is_replaced: asyncio.Event
     ) -> None:
         while not is_replaced.is_set() and not socket.closed:
-            began = time.perf_counter()
             await socket.ping()
             await socket.receive()
-            self.longest_s = max(self.longest_s, time.perf_counter() - began)
-            await asyncio.sleep(_PAUSE_S)
+            now = time.perf_counter()
+            self.longest_s = max(self.longest_s, now - self._answered_at)
+            self._answered_at = now
+            await asyncio.sleep(1 / MAX_PINGS_PER_S)
         await socket.close()
 
 
 async def _answer(url: str) -> None:
-    """Answer each line of input with the longest wait since the line before."""
+    """Answer each line of input with the longest time since the line before."""
     async with aiohttp.ClientSession() as http:
         probe = _Probe(http, url)
         running = asyncio.create_task(probe.run())

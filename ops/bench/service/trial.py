@@ -24,6 +24,7 @@ from ops.bench.service.midgame import LEVEL
 from ops.bench.service.sample import RATE, OnSecond
 from ops.load.client_pool import MAX_CLIENTS, find_level
 from ops.load.scrape import CounterDeltas, scrape
+from ops.runtime.file_descriptors import raise_descriptor_limit
 
 MAX_LATE_SHARE = 0.01
 
@@ -133,7 +134,9 @@ async def _scraped(api: Api) -> dict[str, float]:
 
 async def run(plan: Plan, count: int, seconds: int, on_second: OnSecond) -> Trial:
     """Start a server, fill it with `count` matches, and measure it for that long."""
+    raise_descriptor_limit()
     limits = {"max_load": _NO_LIMIT, "max_matches": 2 * count, "max_connections": MAX_CLIENTS}
+    limits["max_frames_per_s"] = stall_probe.MAX_PINGS_PER_S
     async with running_server(plan.program, **limits) as (api, server):
         matches = _Matches(api, await find_level(api, LEVEL), plan.clients)
         with _own_core(server.pid), contextlib.closing(matches):
