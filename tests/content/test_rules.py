@@ -64,8 +64,7 @@ def played(loaded, id, tracer=None):
     run.match.tracer = tracer
     events = []
     while not run.is_over():
-        run.advance()
-        events += [event.as_dict() for event in run.match._events]
+        events += [event.as_dict() for event in run.advance()]
     return run.match, events
 
 

@@ -47,6 +47,7 @@ WATCH = """(stage) => {
 
 
 @pytest.mark.slow
+@pytest.mark.interpreted
 async def test_the_hero_answers_at_once_keeps_out_of_walls_and_is_corrected_only_with_cause(
     page, shoot, tmp_path
 ):

@@ -274,6 +274,7 @@ async def test_a_match_that_can_be_neither_saved_nor_listed_still_gets_its_resul
     assert (result["reason"], result["digest"], result["seats"]) == ("deleted", None, [])
 
 
+@pytest.mark.interpreted
 async def test_a_match_that_crashes_keeps_a_replay_with_its_last_commands():
     async with local_server(snapshot_every_s=0.1) as http:
         match = await http.match("duel", bots=True)

@@ -138,6 +138,7 @@ def test_verify_runs_the_tick_that_crashed(data, run):
     assert "tick 90, which does not fail here" in run(crashed_on(Command("stop", 1)), "verify")[0]
 
 
+@pytest.mark.interpreted
 def test_the_replay_of_a_crash_reproduces_it(run, monkeypatch):
     class Faulty:
         """Stands for a publisher with a bug."""

@@ -81,8 +81,7 @@ class ScenarioSet:
         run = self.run(id)
         events = []
         while not run.is_over():
-            run.advance()
-            events += [event.as_dict() for event in run.match._events]
+            events += [event.as_dict() for event in run.advance()]
         return ScenarioResult(run.match, events, run.finish().failures)
 
     def check(self, id):
