@@ -9,11 +9,11 @@ from typing import Final, Protocol
 
 from net.rooms.metrics import Metrics
 
-# Rooms share wake-ups, which makes a tick much cheaper, so the first phases are filled in turn.
-# Beyond those a room joins the emptiest phase, so that a full server's ticks are evenly spread.
+# Rooms share wake-ups, which makes a tick much cheaper. But a room waits for those before it in its
+# phase, so a busier server spreads its rooms evenly over the period.
 _OFFSETS: Final = (0.0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.375, 0.875)
-_FILLED_IN_TURN: Final = 4
-_ROOMS_TO_FILL: Final = 10
+_ROOMS_IN_ONE_PHASE: Final = 10
+_ROOMS_BEFORE_NEXT_PHASE: Final = 4
 
 
 class Ticking(Protocol):
@@ -92,9 +92,9 @@ class Ticker:
         if rate not in self._phases:
             self._phases[rate] = [_Phase(self, rate, offset) for offset in _OFFSETS]
         phases = self._phases[rate]
-        unfilled = [each for each in phases[:_FILLED_IN_TURN] if len(each.rooms) < _ROOMS_TO_FILL]
-        is_light = sum(len(each.rooms) for each in phases) < _FILLED_IN_TURN * _ROOMS_TO_FILL
-        phase = unfilled[0] if is_light else min(phases, key=lambda each: len(each.rooms))
+        is_light = sum(len(each.rooms) for each in phases) < _ROOMS_IN_ONE_PHASE
+        filled = _ROOMS_IN_ONE_PHASE if is_light else _ROOMS_BEFORE_NEXT_PHASE
+        phase = min(phases, key=lambda each: max(len(each.rooms), filled - 1))
         phase.add(room)
         self._phase_of[room] = phase
 

@@ -67,7 +67,7 @@ def test_ticks_do_not_drift_by_their_own_work(ticker):
     assert room.times == pytest.approx([1000 + count / 30 for count in range(1, 301)], abs=1e-6)
 
 
-@pytest.mark.parametrize(("rooms", "phases"), [(10, 1), (11, 2), (40, 4), (44, 8), (200, 8)])
+@pytest.mark.parametrize(("rooms", "phases"), [(10, 1), (11, 2), (15, 3), (38, 8), (200, 8)])
 def test_rooms_share_a_few_phases(ticker, rooms, phases):
     for _ in range(rooms):
         ticker.add(Room(ticker.loop), 30)
