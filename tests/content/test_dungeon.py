@@ -74,6 +74,15 @@ def test_a_loadout_is_handed_out_once_though_the_hero_changes():
     assert items(match, 1) == loadout
 
 
+@pytest.mark.parametrize("north", [-0.3, 0, 0.3])
+def test_a_player_who_walks_right_up_to_the_portcullis_has_gathered(north):
+    match = forge()
+    join = [Command("join", 1, name="Ada"), Command("move", 1, point=(600, 1125))]
+    play(match, join, until=lambda: match.ticks > 30)
+    play(match, [Command("steer", 1, direction=(1, north))], until=lambda: match.ticks > 150)
+    assert match.roster.by_id[1].x > 1100
+
+
 def test_a_player_who_stands_idle_in_the_hall_is_defeated():
     match = forge(params={"difficulty": 5})
     play(match, [Command("join", 1, name="Ada"), Command("move", 1, point=(800, 1050))])

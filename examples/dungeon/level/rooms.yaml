@@ -10,7 +10,7 @@ tree:
         type: gather
         units: players()
         at: waypoint
-        radius: 175
+        radius: 225
         hold_ms: 1000
         timeout_ms: 90000
         teleport_stragglers: true
