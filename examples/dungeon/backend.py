@@ -29,6 +29,7 @@ NEWCOMER_LOADOUT = ["potion"]
 
 MAX_RESULT_BYTES = 1_000_000
 MAX_RESULT_AGE_S = 300
+SERVER_START_S = 20
 
 
 def call(server: str, path: str, body: Json | None = None) -> Json:
@@ -39,6 +40,20 @@ def call(server: str, path: str, body: Json | None = None) -> Json:
     with urllib.request.urlopen(request, timeout=30) as response:
         answer: Json = json.load(response)
     return answer
+
+
+def wait_for_server(server: str) -> None:
+    """Wait for a server that was started a moment ago, and does not listen yet."""
+    for waited_s in range(SERVER_START_S):
+        try:
+            call(server, "/v1/levels")
+            return
+        except urllib.error.URLError as error:
+            if not isinstance(error.reason, ConnectionRefusedError):
+                raise
+        if waited_s == 0:
+            print(f"Waiting for the server at {server}", flush=True)
+        time.sleep(1)
 
 
 def is_genuine(secret: str, timestamp: str, signature: str, body: bytes) -> bool:
@@ -136,6 +151,7 @@ def main() -> None:
     params = {"difficulty": options.difficulty, "waves": options.waves}
     try:
         results = receive_results(options.port, secret)
+        wait_for_server(server)
         match = start_match(server, options.names, params, options.bots)
         send_gift_after_the_hall(server, match)
     except urllib.error.HTTPError as error:

@@ -1,4 +1,4 @@
-"""The example dungeon's backend takes only results that the server signed."""
+"""The example dungeon's backend waits for its server, and takes only results that it signed."""
 
 import time
 
@@ -29,3 +29,13 @@ async def test_a_forged_result_is_refused_and_the_signed_one_is_printed():
         output = (await backend.stdout.read()).decode()
         assert await backend.wait() == 0
     assert output.startswith("deleted after 0 s, with 0 of 3 rooms cleared\n")
+
+
+async def test_a_backend_that_starts_before_its_server_waits_for_it():
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+    pack = dungeon().pack
+    async with backend_process(url, 0, "Ada", TICKWOOD_RESULT_SECRET=SECRET) as backend:
+        assert await backend.stdout.readline() == f"Waiting for the server at {url}\n".encode()
+        async with local_server(pack, port=port):
+            assert (await backend.stdout.readline()).startswith(f"Ada: {url}/#/play?".encode())
