@@ -85,6 +85,14 @@ async def test_the_package_plays_from_plain_node(game):
             assert await asyncio.wait_for(player.wait(), 60) == 0
 
 
+async def test_the_manuals_script_takes_a_seat_and_plays(game):
+    script = re.findall(r"```js\n(.*?)```", EXAMPLES["player.mjs"].read_text(), re.S)[1]
+    async with server_for() as http:
+        (game / "try.mjs").write_text(script.replace("http://127.0.0.1:7777", http.url))
+        async with node_process(game, "try.mjs") as player:
+            assert await asyncio.wait_for(player.stdout.readline(), 60) == b"Sweep dealt 114\n"
+
+
 async def test_the_package_plays_from_a_vite_page_on_another_port(game, page):  # noqa: F811
     (game / "index.html").write_text(PAGE)
     (game / "vite.mjs").write_text(VITE_MAIN)
