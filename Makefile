@@ -15,7 +15,7 @@ WEB := editor/web clients/typescript
 NPM := $(shell command -v npm)
 DOTNET := $(shell command -v dotnet)
 # More than a small machine has cores, since many tests wait for a server.
-JOBS ?= 4
+JOBS ?= 3
 PIP := -m pip install --quiet --disable-pip-version-check
 # Builds depend on lists of checksums, so that a deleted file rebuilds and a touched one doesn't.
 REPLACE_IF_CHANGED = cmp -s $@.new $@ && rm $@.new || mv $@.new $@

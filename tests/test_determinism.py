@@ -48,6 +48,7 @@ def test_other_processes_and_hash_seeds_agree(pack, level, ticks):
 
 
 @GAMES
+@pytest.mark.slow
 def test_another_seed_gives_another_match(pack, level, ticks):
     assert digest_here(pack, level, ticks) != digest_here(pack, level, ticks, seed=SEED + 1)
 

@@ -299,6 +299,7 @@ SUBTREE_BOMBS = {
 
 
 @pytest.mark.parametrize("name", SUBTREE_BOMBS)
+@pytest.mark.slow
 def test_subtrees_are_refused_before_they_are_expanded(tmp_path, name):
     bodies, cause = SUBTREE_BOMBS[name]
     write(tmp_path, a=trees(bodies))

@@ -57,6 +57,7 @@ def test_four_bots_go_through_every_stage_and_win():
 
 
 @pytest.mark.parametrize("players", [1, 2, 3])
+@pytest.mark.slow
 def test_smaller_parties_of_bots_win_on_most_seeds(players):
     matches = [crypt(seed=seed) for seed in range(3)]
     for match in matches:
@@ -107,6 +108,7 @@ def test_a_latecomer_lands_with_the_party_behind_a_closed_portcullis():
     assert 1900 < hero.x < 2000
 
 
+@pytest.mark.slow
 def test_it_goes_on_the_same_when_restored_at_random_ticks():
     straight, restored = (crypt(seed=2, bots=True, params=SHORT) for _ in range(2))
     chance = random.Random(2)

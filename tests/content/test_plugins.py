@@ -101,6 +101,7 @@ def test_it_appears_in(command, site):
         assert help in said
 
 
+@pytest.mark.slow
 def test_its_scenario_passes(site):
     assert tickwood("test", STORM, site=site) == (0, "1 passed, 0 failed\n")
 

@@ -167,6 +167,7 @@ BOMBS = {
 
 
 @pytest.mark.parametrize("name", BOMBS)
+@pytest.mark.slow
 def test_a_file_past_a_limit_is_refused_in_little_memory(tmp_path, name):
     make, cause = BOMBS[name]
     data = make().encode()

@@ -181,6 +181,7 @@ def test_a_player_takes_a_seat_from_a_bot_and_leaves_it_to_one(seat):
     assert math.dist(stood, (hero.x, hero.y)) > 500
 
 
+@pytest.mark.slow
 def test_the_bot_plays_any_hero_and_lets_its_channels_finish():
     match = Match(pack_from(HERMIT), "rift", tick_rate=RATE)
     events = play(match, 60, [Command("bot", 3, hero="hermit")])
@@ -195,6 +196,7 @@ def test_is_casting():
 
 
 @pytest.mark.parametrize(("winner", "loser"), [(1, "red"), (2, "blue")])
+@pytest.mark.slow
 def test_bots_finish_an_open_base(winner, loser):
     match = rift(bots=False)
     play(match, 1, [Command("bot", 5 * winner - offset) for offset in range(5)])

@@ -126,6 +126,7 @@ async def test_heroes_open_readable_and_unchanged(page, shoot, tmp_path):
     assert bytes_in(pack) == before
 
 
+@pytest.mark.slow
 async def test_order_connections_and_faults(page, shoot, tmp_path):
     pack = own_pack(tmp_path)
     with EditorProcess(pack) as editor:

@@ -211,6 +211,7 @@ def test_the_steps_arrive_at_the_number_dealt_in_every_scenario_of_buffs():
 
 
 @pytest.mark.parametrize(("level", "ticks"), [("duel", 900), ("crypt", 900)])
+@pytest.mark.slow
 def test_looking_changes_no_digest(level, ticks):
     match, plain = (Match(arena(), level, seed=5, bots=True) for _ in range(2))
     trace, index = Trace(match, NameTable(arena())), TreeIndex(arena())

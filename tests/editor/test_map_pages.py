@@ -455,6 +455,7 @@ async def test_what_comes_from_tiled_is_shown_and_locked(page, shoot, yard_edito
     assert read(yard_editor.pack, "keep.yaml")["seats"] == [{"team": 1, "at": [1400, 200]}]
 
 
+@pytest.mark.slow
 async def test_a_road_is_drawn_and_a_wall_is_duplicated_and_cut(page, yard_editor):
     mouse = await open_map(page, yard_editor, "/level/lawn")
     await mouse.use("Road")

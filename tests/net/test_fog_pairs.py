@@ -118,6 +118,7 @@ def test_what_enemies_do_out_of_sight_changes_no_byte(seed):
 
 
 @pytest.mark.parametrize("level", arena().levels)
+@pytest.mark.slow
 def test_the_matchs_own_ids_and_rolls_show_in_no_byte_of_a_shipped_level(level):
     games = []
     for is_disturbed in (False, True):

@@ -82,6 +82,7 @@ def test_a_hero_that_joins_a_team_without_seats_is_shown_that_teams_view():
 
 
 @pytest.mark.parametrize("file", SAMPLES, ids=lambda file: file.name)
+@pytest.mark.slow
 def test_a_match_of_rules_1_keeps_the_ids_that_its_players_hold_and_gives_none_twice(file):
     match = Match.restore(
         load_pack(file.with_name("pack.bundle")), gzip.decompress(file.read_bytes())

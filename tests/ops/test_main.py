@@ -19,6 +19,7 @@ def test_help_lists_the_commands():
 
 
 @pytest.mark.parametrize("arguments", [["--version"], ["simulate", "--ticks", "1"]])
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly(arguments):
     reader, writer = os.pipe()
     os.close(reader)

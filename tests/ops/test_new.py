@@ -8,6 +8,7 @@ from sim import Match
 from support.offline import tickwood
 
 
+@pytest.mark.slow
 def test_the_new_pack_has_no_warning_passes_its_scenario_and_plays_to_an_end(tmp_path):
     folder = tmp_path / "made/我的: #pack"
     made = tickwood("new", folder)

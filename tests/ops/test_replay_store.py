@@ -77,6 +77,7 @@ def assert_no_credentials(*things):
     assert not re.search(f"{KEY_ID}|{SECRET}|{TOKEN}", repr(things))
 
 
+@pytest.mark.slow
 async def test_a_replay_outlives_its_server_and_is_found_from_another(bucket, monkeypatch):
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", SECRET + "\n")  # as read from a file
     monkeypatch.setenv("AWS_SESSION_TOKEN", TOKEN + "\r\n")

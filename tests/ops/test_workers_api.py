@@ -220,6 +220,7 @@ async def test_the_front_answers_as_one_process_does():
         assert line == wanted
 
 
+@pytest.mark.slow
 async def test_matches_spread_and_seats_ports_serve_only_players_and_the_fronts_pages():
     with Workers(workers=3) as server:
         async with http_to(server.url) as http:

@@ -237,6 +237,7 @@ def commands_of(chance):
     return [chance.choice(options)] if chance.random() < 0.3 else []
 
 
+@pytest.mark.slow
 def test_levels_aborted_at_random_ticks_leave_their_pools_balanced():
     names = set()
     for seed in range(30):

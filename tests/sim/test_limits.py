@@ -23,6 +23,7 @@ RUNAWAYS = Path(__file__).with_name("runaways.yaml").read_text()
         ("phoenix", "MAX_CASCADE", "level:phoenix/tree/children/0"),
     ],
 )
+@pytest.mark.slow
 def test_a_runaway_hits_a_named_cap(level, cap, culprit):
     pack = pack_from(RUNAWAYS)
     match, neighbour = Match(pack, level), Match(pack, "duel", bots=True)

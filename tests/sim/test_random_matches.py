@@ -55,6 +55,7 @@ def play(match, seed, ticks):
 
 
 @pytest.mark.parametrize("seed", seeds(6, quick=2))
+@pytest.mark.slow
 def test_a_brawl_keeps_the_invariants(seed):
     names = play(Match(pack_from(BRAWL), "brawl", seed=seed, bots=True), seed, 900)
     assert {"skill_cast", "damage", "buff_added", "unit_died", "rejected"} <= names

@@ -211,6 +211,7 @@ def random_orders(rng, tick):
     return [cast, *[Command("move", 2, point=point)] * (tick % 7 == 0)]
 
 
+@pytest.mark.slow
 def test_a_restored_match_rewinds_as_the_original_and_its_replay_verifies(tmp_path):
     rng, pack = random.Random(1), loaded().pack
     original, restored = Match(pack, "range", bots=True), Match(pack, "range", bots=True)
