@@ -197,10 +197,9 @@ class SocketReceiver:
 
     def _throttle(self, size: int) -> None:
         """Charge a read to the byte budget, and pause reading while the budget is overdrawn."""
-        charge = max(size, _MIN_READ_CHARGE)
         now = time.monotonic()
         earned = min(_BURST_BYTES, self._byte_budget + (now - self._counted_at) * self._rate)
-        self._byte_budget = earned - charge
+        self._byte_budget = earned - max(size, _MIN_READ_CHARGE)
         self._counted_at = now
         if self._byte_budget < 0.0 and not self._transport.is_closing():
             self._batches.remove(self._descriptor, self._transport)

@@ -39,7 +39,6 @@ _FIN: Final = 0x80
 _RESERVED: Final = 0x70
 _MASKED: Final = 0x80
 _LONGEST_SHORT: Final = 125
-_BYTES: Final = [bytes([value]) for value in range(256)]
 _SHORT_HEADS: Final = [bytes([_FIN | BINARY, size]) for size in range(_LONGEST_SHORT + 1)]
 
 
@@ -53,7 +52,7 @@ def binary(data: bytes) -> bytes:
     if size <= _LONGEST_SHORT:
         return _SHORT_HEADS[size] + data
     if size < 65536:
-        return b"".join([b"\x82\x7e", _BYTES[size >> 8], _BYTES[size & 255], data])
+        return b"\x82\x7e" + size.to_bytes(2, "big") + data
     return b"\x82\x7f" + size.to_bytes(8, "big") + data
 
 

@@ -93,8 +93,7 @@ class Feed:
         sent = 0
         if self._prediction is not None:
             sent = self._queue(self._prediction.frame(viewer.audience.sight, is_snapshot))
-        if self._owes_fallback_urls:
-            frame = self._with_fallback_urls(frame)
+        frame = self._with_fallback_urls(frame)
         sent += self._send(frame) if is_due else self._queue(frame)
         return sent + self._send_unsent_rejections() if self._has_unsent_rejections else sent
 

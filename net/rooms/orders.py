@@ -97,15 +97,12 @@ class Orders:
 
     def count_results(self, commands: list[Command], events: list[Event]) -> None:
         """Count a tick's orders in the metrics, as applied or rejected."""
-        orders = sum(command.seq is not None for command in commands)
-        refused = 0
-        if events:
-            keys = {(command.unit, command.seq) for command in commands if command.seq is not None}
-            refused = sum(e.kind is REJECTED and (e.values[0], e.values[1]) in keys for e in events)
+        orders = {(command.unit, command.seq) for command in commands if command.seq is not None}
+        refused = sum(e.kind is REJECTED and (e.values[0], e.values[1]) in orders for e in events)
         if refused:
             self._metrics.commands("rejected", refused)
-        if orders > refused:
-            self._metrics.commands("applied", orders - refused)
+        if len(orders) > refused:
+            self._metrics.commands("applied", len(orders) - refused)
 
     @property
     def has_unread_rejections(self) -> bool:

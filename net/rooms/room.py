@@ -306,7 +306,7 @@ class Room:
             )
         self._disconnects.before_tick()
         queued = self._commands.take(self.match.ticks)
-        commands = takeovers + queued if takeovers else queued
+        commands = takeovers + queued
         self.recording.before_step(commands)
         events = self.match.step(commands)
         self.publisher.publish(events)
