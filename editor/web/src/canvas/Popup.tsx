@@ -1,7 +1,7 @@
 /** The canvas's popup: the palette or the context menu. */
 
 import { useReactFlow } from "@xyflow/react";
-import { useEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 import { useWorkspace, workspace } from "../workspace/store";
 import { ACTIONS, isAllowed, shortcutOf } from "./actions";
 import { add } from "./commands";
@@ -17,7 +17,7 @@ export function Popup({ popup }: { popup: NonNullable<CanvasState["popup"]> }) {
   const flow = useReactFlow();
   const box = useRef<HTMLDivElement>(null);
   const close = () => session.store.setState({ popup: undefined });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const dismiss = () => session.store.setState({ popup: undefined });
     const onPress = (event: Event) => box.current?.contains(event.target as Node) || dismiss();
     const onKey = (event: KeyboardEvent) => event.key === "Escape" && dismiss();

@@ -1,7 +1,7 @@
 /** The canvas's keyboard shortcuts. */
 
 import { useReactFlow } from "@xyflow/react";
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 import { ACTIONS, isAllowed } from "./actions";
 import { useFreePosition } from "./viewport";
 import type { CanvasSession } from "./session";
@@ -17,7 +17,7 @@ function whyNotCopied(session: CanvasSession, key: "c" | "x"): string {
 export function useCanvasShortcuts(session: CanvasSession): void {
   const flow = useReactFlow();
   const freePosition = useFreePosition();
-  useEffect(() => {
+  useLayoutEffect(() => {
     let pointer: { x: number; y: number } | undefined;
     const onMove = (event: PointerEvent) => {
       const isOverBoard = (event.target as Element).closest?.(".canvas-board");

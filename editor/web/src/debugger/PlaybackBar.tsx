@@ -2,7 +2,7 @@
 
 import { ChevronLeft, ChevronRight, FastForward, History, Pause, Play } from "lucide-react";
 import { StepBack, StepForward } from "lucide-react";
-import { memo, type MouseEvent, useEffect } from "react";
+import { memo, type MouseEvent, useLayoutEffect } from "react";
 import { Link } from "wouter";
 import { useDebugState, useDebugSession } from "./session";
 import type { LiveSession } from "./liveSession";
@@ -16,7 +16,7 @@ const NO_TICKS: number[] = [];
 
 function usePlaybackShortcuts() {
   const session = useDebugSession();
-  useEffect(() => {
+  useLayoutEffect(() => {
     const press = (event: KeyboardEvent) => {
       const target = event.target as Element;
       const { isRunning, isOver } = session.state;

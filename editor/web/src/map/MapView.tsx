@@ -1,6 +1,6 @@
 /** The Map tab: a level's map with its tools, or the map behind another document's node. */
 
-import { memo, useEffect, useState } from "react";
+import { memo, useEffect, useLayoutEffect, useState } from "react";
 import type { DocKey, Path } from "../workspace/types";
 import { Board } from "./Board";
 import { listenToKeys } from "./input/keyboard";
@@ -25,7 +25,7 @@ export const MapView = memo(function MapView({ docKey, path }: Props) {
     else if (node) session.selectNode({ key: docKey, path: node });
   }, [session, docKey, path]);
   useEffect(() => session.subscribe(), [session]);
-  useEffect(() => listenToKeys(session), [session]);
+  useLayoutEffect(() => listenToKeys(session), [session]);
   return (
     <MapSessionContext value={session}>
       <div className="map">

@@ -1,6 +1,6 @@
 /** The save command, and the keyboard shortcuts for save, search, undo and redo. */
 
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 import { workspace } from "../workspace/store";
 import { ConflictDialog } from "./ConflictDialog";
 import { withErrorToast, showDialog, showToast } from "./dialogs";
@@ -40,7 +40,7 @@ function usesNativeUndo(target: EventTarget | null): boolean {
 }
 
 export function useEditorShortcuts(onSearch: () => void): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       if (!(event.ctrlKey || event.metaKey) || event.altKey || event.defaultPrevented) return;
       const key = event.key.toLowerCase();

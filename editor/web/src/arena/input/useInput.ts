@@ -1,6 +1,6 @@
 /** The React hook that gives the window's keys to the player's controls, and the rest to the page. */
 
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 import type { Client } from "@tickwood/client";
 import type { PlayerControls } from "./controls";
 import { buttonKey, keyOf, loadKeyLabels } from "./keys";
@@ -28,7 +28,8 @@ export function useInput(
     event.preventDefault();
     event.stopPropagation();
   });
-  useEffect(() => {
+  // Before the first paint, so that no key is lost once the HUD shows.
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const options = { capture: true, signal: listening.signal };
     void loadKeyLabels();
