@@ -45,5 +45,16 @@ def _quick_collections():
     gc.freeze()
 
 
+@pytest.fixture(autouse=True)
+def _shared_empties_stay_empty():
+    from sim.core.state import EMPTY_DICT, EMPTY_LIST
+
+    yield
+    added = [*EMPTY_LIST, *EMPTY_DICT]
+    EMPTY_LIST.clear()
+    EMPTY_DICT.clear()
+    assert added == []
+
+
 def pytest_report_header():
     return "tickwood: {}, from {}".format(*_build())

@@ -8,6 +8,7 @@ from sim.combat.buff_definition import BuffDefinition, Effect
 from sim.core.clock import EXPIRY, ORDINARY, Timer
 from sim.core.errors import ContentFault
 from sim.core.scope import Scope
+from sim.core.state import EMPTY_LIST
 from sim.events import BUFF_REMOVED, BUFF_STACKED, OWNER, SERVER, EventKind
 
 if TYPE_CHECKING:
@@ -53,9 +54,9 @@ class Buff(Scope):
         self._original_id = 0  # of a copy, which ends when its original does
         self._is_copied = False
         self.tree: Tree | None = None
-        self.key_sharers: list[Tree] = []  # its running trees that read or write its keys
+        self.key_sharers: list[Tree] = EMPTY_LIST  # its running trees that read or write its keys
         self._expiry: Timer | None = None
-        self._timers: list[Timer] = []
+        self._timers: list[Timer] = EMPTY_LIST
 
     def unit(self) -> Unit:
         """Return the buff's holder."""
@@ -105,7 +106,7 @@ class Buff(Scope):
                     tree.write(own, value)
 
     def share_keys_with(self, tree: Tree) -> None:
-        self.key_sharers.append(tree)
+        self.key_sharers = [*self.key_sharers, tree]
         for shared, own in tree.definition.layout.buff_keys:
             tree.slots[own] = self.slots[shared]
 
@@ -115,7 +116,7 @@ class Buff(Scope):
             if tree is self.tree:
                 for shared, own in tree.definition.layout.buff_keys:
                     self.slots[shared] = tree.slots[own]
-            self.key_sharers.append(tree)
+            self.key_sharers = [*self.key_sharers, tree]
 
     def run_effects(self, hook: int) -> None:
         """Call one hook, such as `ON_ADDED`, of each effect that acts.
@@ -175,7 +176,7 @@ class Buff(Scope):
     def arm(self, effect: Effect, due: int) -> None:
         """Have `effect.wake` called on tick `due`, if the buff is still on."""
         if self.live:
-            self._timers.append(self.match.clock.arm(due, ORDINARY, self, "", effect))
+            self._timers = [*self._timers, self.match.clock.arm(due, ORDINARY, self, "", effect)]
 
     def arm_expiry(self) -> None:
         """Arm the timer for the first stack that expires."""
@@ -231,7 +232,7 @@ class Buff(Scope):
         clock.cancel(self._expiry)
         for timer in self._timers:
             clock.cancel(timer)
-        self._timers = []
+        self._timers = EMPTY_LIST
         if self.tree is not None:
             self.tree.dispose()
             self.tree = None

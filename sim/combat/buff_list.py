@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, cast, final
 from sim.combat.blow import INTERCEPTED, Blow
 from sim.combat.buff import NEVER, Buff
 from sim.core.errors import ContentFault
-from sim.core.state import State
+from sim.core.state import EMPTY_LIST, State
 from sim.model.entity import HEALTH_CHANGED, STATS_CHANGED
 from sim.model.stats import StatSheet
 
@@ -28,7 +28,7 @@ class BuffList(State):
         self.match = match
         self.unit: Unit | None = None
         # Oldest first. Replaced and never changed, so a loop over it may add and remove buffs.
-        self.live: list[Buff] = []
+        self.live: list[Buff] = EMPTY_LIST
         # When a skill's hit was last cancelled, and whose it was.
         self.spell_block_tick = -1
         self.spell_block_caster_id = 0
@@ -45,7 +45,7 @@ class BuffList(State):
 
     def detach(self, buff: Buff) -> list[tuple[Buff, list[Effect]]]:
         """Take a buff off. Return those in which more effects act now, with their former ones."""
-        self.live = [other for other in self.live if other is not buff]
+        self.live = [other for other in self.live if other is not buff] or EMPTY_LIST
         if buff.definition.shield_slots:
             buff.unit().mark_changed(HEALTH_CHANGED)
         if not buff.definition.unique_names or buff.unit().gone:

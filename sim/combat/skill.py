@@ -12,6 +12,7 @@ from sim.core.clock import EXPIRY, ORDINARY, Timer
 from sim.core.errors import ContentFault
 from sim.core.limits import MAX_NUMBER
 from sim.core.scope import Scope
+from sim.core.state import EMPTY_LIST
 from sim.expressions.base import Expr
 from sim.model.entity import SKILLS_CHANGED
 from sim.model.stats import HASTE
@@ -50,7 +51,7 @@ class Skill(Scope):
         self.free = False
         self.uses_left = -1
         self._passive: Tree | None = None
-        self._passive_buffs: list[Buff] = []
+        self._passive_buffs: list[Buff] = EMPTY_LIST
         self._recharge: Timer | None = None
         self._expiry: Timer | None = None
 
@@ -110,14 +111,14 @@ class Skill(Scope):
     def apply_passive_buffs(self) -> None:
         """Put on those of the skill's passive buffs that its unit lacks."""
         unit = self.unit()
-        self._passive_buffs = [buff for buff in self._passive_buffs if buff.live]
+        self._passive_buffs = [buff for buff in self._passive_buffs if buff.live] or EMPTY_LIST
         for each in self.definition.passive_buffs:
             held = unit.buffs.find(each, unit)
             if held is not None and held.innate:
                 continue  # Another skill or an item gave it, so it must outlast this skill.
             buff = apply_buff(self, unit, each, innate=True)
             if buff is not None:
-                self._passive_buffs.append(buff)
+                self._passive_buffs = [*self._passive_buffs, buff]
 
     def close(self) -> None:
         """Cancel the skill's timers, and end its passive tree and buffs."""
@@ -133,13 +134,13 @@ class Skill(Scope):
             self._passive.dispose()
             self._passive = None
         buffs = self._passive_buffs
-        self._passive_buffs = []
+        self._passive_buffs = EMPTY_LIST
         for buff in buffs:
             heir = self.unit().skills.with_passive_buff(buff.definition, self)
             if heir is None:
                 buff.remove("removed")
             elif buff.live:
-                heir._passive_buffs.append(buff)
+                heir._passive_buffs = [*heir._passive_buffs, buff]
 
     def ticks_left(self) -> int:
         """Return the ticks until the cooldown is over and a charge is in store."""

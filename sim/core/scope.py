@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from sim.core.cascade import Task
 from sim.core.geometry import Point
-from sim.core.state import Definition
+from sim.core.state import EMPTY_LIST, Definition
 
 if TYPE_CHECKING:
     from sim.combat.buff import Buff
@@ -43,7 +43,7 @@ class Scope(Task):
 
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.slots: list[object] = []
+        self.slots: list[object] = EMPTY_LIST
         self.caster: Unit | None = None
         self.holder: Entity | None = None
         self.target: Entity | None = None

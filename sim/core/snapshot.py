@@ -11,7 +11,7 @@ from sim.core.errors import SnapshotError
 from sim.core.geometry import Point
 from sim.core.limits import MAX_TEAM
 from sim.core.snapshot_upgrades import ROW_HEAD, UPGRADES, upgrade
-from sim.core.state import Definition, State, attribute_names
+from sim.core.state import EMPTY_DICT, EMPTY_LIST, Definition, State, attribute_names
 
 SNAPSHOT_FORMAT: Final = len(UPGRADES) + 1
 MAX_SNAPSHOT_BYTES: Final = 32 << 20
@@ -187,20 +187,24 @@ class _Reader:
     def __init__(self, definitions: list[Definition]) -> None:
         self.definitions = definitions
         self.states: list[State] = []
+        self._shared: dict[str, object] = {}  # by `repr`, which tells 0.0 from -0.0 and from 0
 
     def decode(self, value: Any, depth: int) -> Any:
         if depth > 32:
             raise SnapshotError("the snapshot is damaged: its values nest too deeply")
         if isinstance(value, list):
             return [self.decode(item, depth + 1) for item in value]
-        if value is None or isinstance(value, (int, float, str)):
+        if value is None or (depth == 0 and isinstance(value, (int, float))):
             return value
+        # Equal values become one object, as most were in the match that was saved.
+        if isinstance(value, (int, float, str)):
+            return self._shared.setdefault(repr(value), value)
         if "@" in value:
             return self.states[value["@"]]
         if "$" in value:
             return self.definitions[value["$"]]
         if "xy" in value:
-            return Point(value["xy"][0], value["xy"][1])
+            return self._shared.setdefault(repr(value), Point(value["xy"][0], value["xy"][1]))
         return {key: self.decode(item, depth + 1) for key, item in value["map"].items()}
 
 
@@ -255,9 +259,11 @@ def read(document: dict[str, Any], root: State, definitions: dict[str, Definitio
         row = rows[index]
         for column, name in enumerate(document["classes"][row[0]][1]):
             value = reader.decode(row[ROW_HEAD + column], 0)
-            if not _fits(name, value, getattr(state, name)):
+            default = getattr(state, name)
+            if not _fits(name, value, default):
                 raise SnapshotError(f"the snapshot is damaged: {name} of object {index}")
-            setattr(state, name, value)
+            is_shared = default is EMPTY_LIST or default is EMPTY_DICT
+            setattr(state, name, default if is_shared and value == default else value)
     for index, state in enumerate(reader.states):
         if rows[index][2] is not None:
             state.load_named(reader.decode(rows[index][2], 0))

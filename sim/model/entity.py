@@ -52,15 +52,15 @@ class Entity(TimerOwner):
         self.trees = trees
         self.id = 0
         self.team_ids: list[int] = []  # by team: the id its players are told. See `TeamIds`
-        self.is_disguised = False  # true of a clone and its model. See `TeamIds.disguise`
         self.in_view = 0  # a bit for each seated team that had it in view when the last tick ended
         self.facing = EAST
         self.owner: Unit | None = None
         self.tags: list[str] = []
         self.changed = 0
-        # How this tick began, for projectiles to be swept against. Cleared after their phase.
+        # These two say how the tick began, for the sweep of projectiles, and are cleared after it.
         self.swept_motion: Motion | None = None
         self.was_untargetable = False
+        self.is_disguised = False  # true of a clone and its model. See `TeamIds.disguise`
         # Every tick reads the attributes below. They lie together, to fill few cache lines.
         self.team = 0
         self.x = 0.0

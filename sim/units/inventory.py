@@ -43,7 +43,7 @@ def can_hold(unit: Unit, definition: BuffDefinition) -> bool:
 def add_item(buff: Buff) -> None:
     """Put a copy, made by `new_item_buff`, in its holder's inventory."""
     unit = buff.unit()
-    unit.items.append(buff.definition.id)
+    unit.items = [*unit.items, buff.definition.id]
     unit.mark_changed(STATS_CHANGED)
     apply_item_buff(buff)
     if buff.definition.id in unit.items:

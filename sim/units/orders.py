@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Final, cast, final
 from sim.combat.attack import AttackCycle, can_be_attacked
 from sim.combat.skill_definition import INTERRUPT_MOVE, LOCKS_MOVE
 from sim.core.geometry import EAST, Point, direction, distance, length, shifted
-from sim.core.state import State
-from sim.model.entity import MOTION_CHANGED, Entity
+from sim.core.state import EMPTY_LIST, State
+from sim.model.entity import MOTION_CHANGED
 from sim.model.motion import WALK, Motion, path_length, plan_motion
 from sim.model.stats import FEARED, MOVE_SPEED, TAUNTED, UNSTOPPABLE
 from sim.trees.node import FAILURE, SUCCESS
 from sim.units.attachment import detach, detach_from_all
 from sim.units.displacement import report_wall_impact
 from sim.units.navigator import Navigator
+from sim.units.steering import steer_ahead
+from sim.units.targeting import attack_reach, can_reach, nearest_enemy
 from sim.world.crowding import must_put_off_sidestep, sidestep_for
-from sim.world.paths import can_get_within
-from sim.world.sliding import heading_of, next_stretch
+from sim.world.sliding import heading_of
 from sim.world.terrain import Obstacle, Terrain
-from sim.world.unit_filter import ENEMIES, nearest_first
 
 if TYPE_CHECKING:
     from sim.match import Match
@@ -36,15 +36,8 @@ STEER: Final = 6
 
 _ACQUIRE_EVERY_MS: Final = 250.0
 _BLOCKED_RETRY_MS: Final = 500.0
-_MOST_PASSED_OVER: Final = 8  # enemies out of reach that one scan looks past
 _NEVER: Final = 1 << 60
-_STEER_AHEAD_MS: Final = 5000.0  # how much of a steered walk is planned, and sent, at once
-_STEER_MARGIN_MS: Final = 1000.0  # and renewed this long before it runs out, for late frames
 _WALK_PER_WAIT: Final = 4  # a pursuer that waited for its path keeps it so many times as long
-
-
-def _reach(unit: Unit, target: Unit) -> float:
-    return unit.attack_range + unit.radius + target.radius
 
 
 @final
@@ -56,7 +49,7 @@ class Orders(State):
         self.unit: Unit | None = None  # None again once the unit has gone
         self.kind = IDLE
         self.target: Unit | None = None
-        self.waypoints: list[Point] = []
+        self.waypoints: list[Point] = EMPTY_LIST
         self.within = 0.0
         self.heading = EAST  # while it steers
         self.completion: Completion | None = None
@@ -87,7 +80,7 @@ class Orders(State):
         self._finish(FAILURE)
         self.kind = kind
         self.target = target
-        self.waypoints = waypoints.copy()
+        self.waypoints = waypoints.copy() or EMPTY_LIST
         self.within = within
         self.completion = completion
         self._next_scan_tick = 0
@@ -145,7 +138,7 @@ class Orders(State):
             cast("Unit", self.unit).skills.approaching = None
             self.completion = None
             self.kind = IDLE
-            self.waypoints = []
+            self.waypoints = EMPTY_LIST
 
     def attack_target(self) -> Unit | None:
         return None if self.kind in (MOVE, CHASE, APPROACH) else self.target
@@ -290,7 +283,7 @@ class Orders(State):
             cast("Unit", self.unit).skills.approaching = None
         self.kind = IDLE
         self.target = None
-        self.waypoints = []
+        self.waypoints = EMPTY_LIST
 
     def _follow_waypoints(self, unit: Unit) -> None:
         if unit.motion is not None and self._goal is not None:
@@ -317,24 +310,8 @@ class Orders(State):
             return
         self._cancel_searches()
         self._has_free_spot = False
-        here = unit.position()
-        step = unit.stats[MOVE_SPEED] / clock.rate
-        ahead = clock.ticks(_STEER_AHEAD_MS)
-        stretch = next_stretch(self._terrain(unit), here, self.heading, unit.clearance, step, ahead)
-        if stretch is None:
-            unit.set_motion(None)
-            unit.face(shifted(here, self.heading, 1.0))
-            self._goal = here
-            self._next_plan_tick = _NEVER
-            return
-        path = stretch.points
-        motion = plan_motion(self.match, WALK, path, path_length(path) * clock.rate / stretch.ticks)
-        motion.end = clock.now + stretch.ticks
-        unit.set_motion(motion)
-        unit.face(path[1])
-        self._goal = path[-1]
-        margin = clock.ticks(_STEER_MARGIN_MS) if stretch.ticks == ahead else 0
-        self._next_plan_tick = motion.end - margin
+        self._goal, renew_tick = steer_ahead(unit, self._terrain(unit), self.heading)
+        self.put_off_steering(renew_tick)
 
     def _attack_move(self, unit: Unit) -> None:
         clock = self.match.clock
@@ -344,8 +321,8 @@ class Orders(State):
             self._next_scan_tick = 0
         if clock.now >= self._next_scan_tick:
             self._next_scan_tick = clock.now + clock.ticks(_ACQUIRE_EVERY_MS)
-            if target is None or not (self.attacks.is_swinging() or self._can_reach(unit, target)):
-                target = self._nearest_enemy(unit)
+            if target is None or not (self.attacks.is_swinging() or can_reach(unit, target)):
+                target = nearest_enemy(unit)
         if target is not self.target:
             self.target = target
             self.attacks.cancel()
@@ -355,32 +332,10 @@ class Orders(State):
         else:
             self._attack(unit, target)
 
-    def _nearest_enemy(self, unit: Unit) -> Unit | None:
-        """Return the nearest enemy in sight that the unit can get to and strike."""
-        within = unit.radius + unit.attack_range + self.match.pack.rules.acquire_range
-        nearest = ENEMIES.nearest_visible(unit, within)
-        if nearest is None or self._can_reach(unit, nearest):
-            return nearest
-        enemies: list[Entity] = []
-        teams = ENEMIES.teams(unit.team)
-        for other in self.match.grid.units_in_circle(unit.x, unit.y, within, teams):
-            if other.is_seen_by(unit.team) and ENEMIES.matches(other, unit.team):
-                enemies.append(other)
-        for enemy in nearest_first(enemies, unit.x, unit.y)[:_MOST_PASSED_OVER]:
-            if enemy is not nearest and self._can_reach(unit, cast("Unit", enemy)):
-                return cast("Unit", enemy)
-        return None
-
-    def _can_reach(self, unit: Unit, target: Unit) -> bool:
-        reach = _reach(unit, target)
-        return unit.distance_to(target) <= reach or can_get_within(
-            self._terrain(unit), unit.position(), target.position(), reach, unit.clearance
-        )
-
     def _attack(self, unit: Unit, target: Unit) -> None:
         if self.attacks.is_swinging():
             return
-        reach = _reach(unit, target)
+        reach = attack_reach(unit, target)
         if unit.distance_to(target) > reach:
             if not self._sidestepping:
                 self._pursue(unit, target.x, target.y, target.id)

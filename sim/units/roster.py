@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, ClassVar, final
 from sim.combat.apply_buff import apply_buff
 from sim.core.cascade import over_limit
 from sim.core.limits import MAX_UNITS
-from sim.core.state import State
+from sim.core.state import EMPTY_LIST, State
 from sim.model.entity import GONE, SPAWNED
-from sim.model.unit_definition import Placement
+from sim.model.unit_definition import Placement, UnitDefinition
 from sim.trees.node import SUCCESS
 from sim.units.attachment import follow_carriers
 from sim.units.solid_bodies import SolidBodies
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class Roster(State):
     """Holds a match's units, and the list of those that are moving or have an order."""
 
-    UNSAVED: ClassVar[tuple[str, ...]] = ("by_id", "_unsorted", "life_changes")
+    UNSAVED: ClassVar[tuple[str, ...]] = ("by_id", "_unsorted", "life_changes", "_last_stats")
 
     def __init__(self, match: Match) -> None:
         self.match = match
@@ -35,6 +35,7 @@ class Roster(State):
         self.by_id: dict[int, Unit] = {}
         self.life_changes = 0  # rises whenever a unit dies, goes or revives
         self._unsorted = 0  # at most this many at the end of `active` are out of order
+        self._last_stats: dict[UnitDefinition, list[float]] = {}
         self.bodies: SolidBodies | None = None  # from the first unit on, if the level has them
 
     def spawn(self, placement: Placement, spawner: Definition) -> Unit:
@@ -53,7 +54,8 @@ class Roster(State):
         unit.has_ai = placement.has_ai
         unit.keeps_corpse = placement.keeps_corpse
         unit.counts_as_kill = placement.counts_as_kill
-        unit.base_overrides = placement.stats.copy()
+        if placement.stats:
+            unit.base_overrides = placement.stats.copy()
         unit.blackboard.values = {**definition.keys, **placement.keys}
         at = match.terrain.nearest_walkable(placement.at)
         unit.x = at.x
@@ -115,7 +117,7 @@ class Roster(State):
         if unit.clone_of is not None:
             match.team_ids.on_clone_gone(unit.clone_of)
         # Drop links to other units, or one reference would keep a chain of dead units in memory.
-        unit.summons = []
+        unit.summons = EMPTY_LIST
         unit.killer = None
         unit.last_attacker = None
         unit.last_viewer = None
@@ -124,6 +126,14 @@ class Roster(State):
         }
         unit.mark_changed(GONE)
         match.cycle_breaker.units.append(unit)
+
+    def shared_stats(self, kind: UnitDefinition, stats: list[float]) -> list[float]:
+        """Return `stats`, or an equal list that a unit of that kind has, as a wave's minions do."""
+        last = self._last_stats.get(kind)
+        if last is not None and last == stats:
+            return last
+        self._last_stats[kind] = stats
+        return stats
 
     def activate(self, unit: Unit) -> None:
         """Have the movement phase visit the unit, until it comes to rest."""

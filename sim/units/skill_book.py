@@ -16,7 +16,7 @@ from sim.combat.skill_definition import (
 )
 from sim.commands import BAD_TARGET, BUSY, DEAD, DISABLED, NOT_LEARNED, OUT_OF_RANGE
 from sim.core.geometry import Point, distance, shifted
-from sim.core.state import State
+from sim.core.state import EMPTY_DICT, EMPTY_LIST, State
 from sim.events import REJECTED, SKILL_CAST
 from sim.model.signals import CAST, RELEASED, make_signal
 from sim.trees.tree import Tree
@@ -55,10 +55,10 @@ class SkillBook(SkillSlots):
     def __init__(self, match: Match) -> None:
         super().__init__(match)
         # Replaced and never changed, so a loop over it may end casts.
-        self.casts: list[Cast] = []
+        self.casts: list[Cast] = EMPTY_LIST
         self.buffered: CastOrder | None = None
         self.approaching: CastOrder | None = None
-        self.held_since: dict[str, int] = {}  # by slot: the tick of a cast that is not released
+        self.held_since: dict[str, int] = EMPTY_DICT  # by slot: when an unreleased cast began
 
     def revoke(self, skill: Skill, end_casts: bool) -> None:
         """Take a granted skill away, and with `end_casts` interrupt its casts."""
@@ -167,7 +167,7 @@ class SkillBook(SkillSlots):
         if target is not None:
             trace_rewind(target, unit, rewind_ticks)
         end = cast(Tree, begun.tree).aim_end
-        self.held_since[skill.slot] = self.match.clock.now
+        self.held_since = {**self.held_since, skill.slot: self.match.clock.now}
         self.casts = [*self.casts, begun]
         unit.orders.on_control_changed()
         self._emit_cast(skill, skill.cast_number, target, aim, end)
@@ -250,7 +250,7 @@ class SkillBook(SkillSlots):
                 each.interrupt()
 
     def abort_casts(self) -> None:
-        self.held_since.clear()
+        self.held_since = EMPTY_DICT
         self.buffered = None
         for each in self.casts:
             each.interrupt()

@@ -13,6 +13,7 @@ from sim.combat.skill_definition import (
 )
 from sim.commands import CANNOT_LEARN
 from sim.core.cascade import Task
+from sim.core.state import EMPTY_DICT, EMPTY_LIST
 from sim.model.entity import SKILLS_CHANGED
 from sim.model.unit_definition import Placement, UnitDefinition
 
@@ -29,11 +30,11 @@ class SkillSlots(Task):
     def __init__(self, match: Match) -> None:
         self.match = match
         self.unit: Unit | None = None  # None again once the unit has gone
-        self.slots: dict[str, Skill] = {}
+        self.slots: dict[str, Skill] = EMPTY_DICT
         # The kept skills, in a slot or set aside, by "SLOT SKILL".
-        self.kept: dict[str, Skill] = {}
+        self.kept: dict[str, Skill] = EMPTY_DICT
         # The buffs whose `grant_skills` acts, oldest first.
-        self.forms: list[Buff] = []
+        self.forms: list[Buff] = EMPTY_LIST
         self.points = 0
         # True only while an effect grants skills, whose passive buffs could recurse into it.
         self.is_borrowing = False
@@ -79,7 +80,7 @@ class SkillSlots(Task):
         skill.holder = self.unit
         skill.slot = slot
         skill.covered = self.slots.get(slot)
-        self.slots[slot] = skill
+        self.slots = {**self.slots, slot: skill}
         return skill
 
     def find(self, slot: str) -> Skill | None:
@@ -152,13 +153,13 @@ class SkillSlots(Task):
             skill.is_granted = True
             skill.is_kept = True
             skill.follows_rank = True
-            self.kept[key] = skill
+            self.kept = {**self.kept, key: skill}
         else:
             skill.covered = self.slots.get(slot)
             skill.free = False
             skill.uses_left = -1
             skill.cast_number = 1
-            self.slots[slot] = skill
+            self.slots = {**self.slots, slot: skill}
         was_learned = skill.rank > 0
         skill.follows_rank = skill.follows_rank and rank == 0
         if skill.follows_rank:

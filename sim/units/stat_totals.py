@@ -62,6 +62,8 @@ def share_equal_values(stats: list[Any], base: list[Any]) -> None:
     for index in range(len(stats)):
         if stats[index] == base[index]:
             stats[index] = base[index]
+        elif stats[index] == 0.0:
+            stats[index] = 0.0  # never -0.0, so that equal lists make equal snapshots
 
 
 def _cut_depth(unit: Unit, sheet: StatSheet, index: int) -> float:

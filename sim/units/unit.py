@@ -9,6 +9,7 @@ from sim.combat.rewind import RewindHistory
 from sim.core.clock import ORDINARY, Timer
 from sim.core.geometry import Point
 from sim.core.scope import Scope
+from sim.core.state import EMPTY_DICT, EMPTY_LIST
 from sim.events import LEVEL_UP
 from sim.model.entity import (
     ENTITY_CACHES,
@@ -68,6 +69,11 @@ class Unit(Entity):
     def __init__(self, match: Match, definition: UnitDefinition) -> None:
         super().__init__(match, RuntimeTreeManager(match))
         # What every tick reads comes first, where it shares the entity's cache lines.
+        self.is_active = False
+        self.has_ai = True
+        self.is_bot = False
+        self.keeps_corpse = False
+        self.is_controllable = False  # for a summon: whether its owner's player may order it
         self.cell = -1
         self.sight = 0.0
         self.attack_range = 0.0
@@ -84,9 +90,9 @@ class Unit(Entity):
         self.always_visible = definition.always_visible
         self.level = 1
         self.experience = 0.0
-        self.stats = match.pack.stats.defaults.copy()
+        self.stats = match.pack.stats.defaults  # replaced and never changed, so units can share it
         self.resources = [0.0] * len(match.pack.stats.resources)
-        self.base_overrides: dict[str, float] = {}
+        self.base_overrides: dict[str, float] = EMPTY_DICT
         # By each maximum that buffs hold down: how far, and how much that took from the unit.
         self.cuts: dict[str, list[float]] | None = None
         # During a `borrow`: the other unit's definition and base stats.
@@ -94,17 +100,12 @@ class Unit(Entity):
         self.borrowed_base: dict[str, float] | None = None
         self.buffs = BuffList(match)
         self.skills = SkillBook(match)
-        self.items: list[str] = []
-        self.summons: list[Unit] = []
+        self.items: list[str] = EMPTY_LIST
+        self.summons: list[Unit] = EMPTY_LIST
         self.clone_of: Unit | None = None
-        self.is_controllable = False  # for a summon: whether its owner's player may order it
         self.remains_of = 0  # for a summon: the id of the dead unit that it stands for
         self.remains_of_team_id = 0  # and the id by which its owner's team knew that unit
         self.ai_trees: list[Tree] = []
-        self.has_ai = True
-        self.is_bot = False
-        self.keeps_corpse = False
-        self.is_active = False
         self.killer: Unit | None = None
         self.last_attacker: Unit | None = None
         self.damaged_tick = _LONG_AGO
@@ -189,7 +190,7 @@ class Unit(Entity):
         old = self.stats
         stats = self.total_stats(sheet)
         if stats != old:
-            self.stats = stats
+            self.stats = self.match.roster.shared_stats(self.definition, stats)
             self._stats_changed(old, sheet)
         elif self.cuts is not None or sheet.set_to or sheet.lowered_add or sheet.lowered_percent:
             self._fit_to_maxima(old, sheet)  # a cut may be deeper, or shallower, all the same
@@ -387,9 +388,11 @@ class Unit(Entity):
 
     def load_named(self, saved: dict[str, object]) -> None:
         table = self.match.pack.stats
+        stats = table.defaults.copy()
         for name, value in cast(dict[str, float], saved["stats"]).items():
-            self.stats[table.index[name]] = value
-        stat_totals.share_equal_values(self.stats, self.definition.base)
+            stats[table.index[name]] = value
+        stat_totals.share_equal_values(stats, self.definition.base)
+        self.stats = self.match.roster.shared_stats(self.definition, stats)
         for name, value in cast(dict[str, float], saved["resources"]).items():
             self.resources[table.resource_index[name]] = value
         if "states" in saved:

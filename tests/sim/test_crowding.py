@@ -90,7 +90,7 @@ def test_attackers_surround_their_target_and_all_strike(seed):
 def test_attackers_of_a_small_target_go_round_to_its_far_side(seed):
     match, imps = crowd(8, seed)
     prey = put(match, "imp", 2, (500, 0))
-    prey.base_overrides["max_health"] = 1000.0
+    prey.base_overrides = {"max_health": 1000.0}
     prey.recompute()
     play(match, [Command("attack", imp.id, target=prey.id) for imp in imps], 10)
     assert tightest([prey, *imps]) >= 0.9

@@ -97,7 +97,7 @@ _SOFT_CACHES = {
         "team_ids",
     },
     "Cast": {"began_tick", "rewind_ticks"},  # read only on the tick that sets them
-    "Roster": {"_unsorted", "life_changes"},
+    "Roster": {"_unsorted", "life_changes", "_last_stats"},
     "WaitUntilDead": {"_life_changes"},
     "SolidBodies": {"_index"},
     "Blackboard": {"revision"},

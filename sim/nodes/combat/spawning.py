@@ -265,7 +265,7 @@ class Summon(Action):
             )
         summon.owner = owner
         if owner is not None:
-            owner.summons.append(summon)
+            owner.summons = [*owner.summons, summon]
             summon.is_controllable = (
                 definition.controllable if self.controllable is None else self.controllable
             )
