@@ -87,6 +87,12 @@ class Connection(asyncio.Protocol):
     def ignore_input(self) -> None:
         self._is_ignoring_input = True
 
+    def end_http(self) -> None:
+        """Free the 7 kB that aiohttp keeps for a connection, once that has become a websocket."""
+        http, self._http = self._http, asyncio.Protocol()
+        cast(web.RequestHandler, http).transport = None  # or it would close the socket
+        http.connection_lost(None)
+
     def abort(self) -> None:
         if self._transport is not None:
             self._transport.abort()

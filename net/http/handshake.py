@@ -50,7 +50,7 @@ class UpgradeResponse(web.StreamResponse):
         self.force_close()
 
     async def write_eof(self, data: bytes = b"") -> None:
-        """Do nothing: the socket is closed, and aiohttp would keep its error in a cycle."""
+        """Do nothing: the socket is no longer aiohttp's."""
 
 
 class _Collector:

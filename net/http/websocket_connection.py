@@ -94,7 +94,7 @@ class SocketReceiver:
         batches: BatchReader,
         on_failure: Callable[[], None],
     ) -> None:
-        self.finished = asyncio.Event()
+        self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._transport = transport
         self._link = link
         self._session = session
@@ -113,13 +113,24 @@ class SocketReceiver:
         self._byte_budget = _BURST_BYTES
         self._counted_at = time.monotonic()
         self._resume_timer: asyncio.TimerHandle | None = None
+        self._hello_timer: asyncio.TimerHandle | None = None
         protocol: Any = self
         transport.set_protocol(protocol)
 
-    def start(self) -> None:
+    def start(self, hello_timeout_s: float) -> None:
         """Start to handle messages, beginning with those buffered so far."""
-        self._is_started = True
-        self._handle_messages()
+        if not self.finished.done():
+            loop = asyncio.get_running_loop()
+            self._hello_timer = loop.call_later(hello_timeout_s, self._session.on_hello_timeout)
+            self._is_started = True
+            self._handle_messages()
+
+    def finish(self) -> None:
+        """Resolve `finished`, since no more will be read."""
+        if self._hello_timer is not None:
+            self._hello_timer.cancel()
+        if not self.finished.done():
+            self.finished.set_result(None)
 
     def data_received(self, data: bytes) -> None:
         if not self._has_framing_error:
@@ -187,7 +198,7 @@ class SocketReceiver:
             self._link.close(int.from_bytes(code, "big") if code else outbound.CLOSE_NORMAL)
             self._session.on_closed()
             self._transport.close()
-            self.finished.set()
+            self.finish()
             return False
         elif opcode == websocket.TEXT:
             self._session.receive(self._reader.payload.decode("latin-1"))
@@ -219,13 +230,13 @@ class SocketReceiver:
 
     def eof_received(self) -> None:
         """Finish the connection. Returning None makes the transport close itself."""
-        self.finished.set()
+        self.finish()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._batches.remove(self._descriptor, self._transport)
         if self._resume_timer is not None:
             self._resume_timer.cancel()
-        self.finished.set()
+        self.finish()
         self._connection.connection_lost(exc)
 
     def pause_writing(self) -> None:

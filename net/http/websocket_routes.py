@@ -57,8 +57,9 @@ class SocketRoutes:
 
         receiver = SocketReceiver(transport, connection, link, session, limits, self.batches, fail)
         receiver.data_received(take_early_bytes(request))
-        hello_timer = None
         self._links.add(link)
+        receiver.finished.add_done_callback(lambda _: self._close(session, link, transport))
+        is_started = False
         try:
             await socket.prepare(request)
             if match_id not in self._lobby.rooms:
@@ -66,19 +67,20 @@ class SocketRoutes:
                 if self._lobby.directory is not None:
                     with contextlib.suppress(RefusedError):  # the client is told to come back
                         session.location = await self._lobby.directory.locate(match_id)
-            loop = asyncio.get_running_loop()
-            hello_timer = loop.call_later(limits.hello_timeout_s, session.on_hello_timeout)
-            receiver.start()
-            await receiver.finished.wait()
+            receiver.start(limits.hello_timeout_s)
+            is_started = True
         except ConnectionError:
             pass
         except Exception:
             fail()
         finally:
-            if hello_timer is not None:
-                hello_timer.cancel()
-            session.on_closed()
-            self._links.discard(link)
-            transport.close()
-            link.abort_soon()
+            if not is_started:
+                receiver.finish()
+        connection.end_http()
         return socket
+
+    def _close(self, session: Session, link: SocketLink, transport: asyncio.Transport) -> None:
+        session.on_closed()
+        self._links.discard(link)
+        transport.close()
+        link.abort_soon()

@@ -155,7 +155,7 @@ async def test_a_closed_connection_is_freed_without_a_collection():
             before = handshakes()
             other = aiohttp.ClientSession()
             socket = await Http(other, http.url).socket(seat)
-            assert handshakes() == before + 2
+            assert handshakes() == before + 1  # the request went at the upgrade
             await socket.close()
             await other.close()
             await eventually(lambda: handshakes() == before)
