@@ -25,6 +25,10 @@ from sim.model.entity import (
 from sim.units.unit import Unit
 
 
+def _has_buff_from_another(unit: Unit) -> bool:
+    return any(buff.caster is not unit and buff.caster is not None for buff in unit.buffs.live)
+
+
 @final
 class Audience:
     """One team's clients, or the spectators.
@@ -157,7 +161,7 @@ class Audience:
         entity = replicated.entity
         self._entities.write_entity(replicated, cache, out, private)
         self._index_by_owner(replicated, self.sight.owner_of(entity))
-        if isinstance(entity, Unit) and entity.buffs.live:
+        if isinstance(entity, Unit) and _has_buff_from_another(entity):
             self._buffed[entity.id] = replicated
 
     def _has_changed_kind(self, replicated: ReplicatedEntity, entity: Entity) -> bool:
@@ -219,13 +223,14 @@ class Audience:
                 for replicated in owned:
                     self._entities.check_identity(replicated)
         holders: list[ReplicatedEntity] = []
-        for replicated in self._buffed.values():
-            entity = replicated.entity
-            if replicated.first_tick != now and isinstance(entity, Unit):
-                for buff in entity.buffs.live:
-                    if self._has_new_source(buff):
-                        holders.append(replicated)
-                        break
+        for replicated in list(self._buffed.values()):
+            unit = cast(Unit, replicated.entity)
+            if not _has_buff_from_another(unit):
+                del self._buffed[unit.id]
+            elif replicated.first_tick != now and any(
+                self._has_new_source(buff) for buff in unit.buffs.live
+            ):
+                holders.append(replicated)
         for index in indexes_by_id([each.id for each in holders]):
             replicated = holders[index]
             unit = cast(Unit, replicated.entity)
