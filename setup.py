@@ -36,12 +36,8 @@ COMPILED_FILES = (
     *[
         f"ops/recording/{name}.py"
         for name in (
-            "encoder",
-            "journal",
-            "journal_file",
-            "journal_writer",
-            "open_journals",
-            "write",
+            *("daemon_pool", "encoder", "journal", "journal_file", "journal_writer"),
+            *("open_journals", "records", "write"),
         )
     ],
     "ops/monitoring/counts.py",

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import queue
 import threading
 from collections import deque
 from collections.abc import Callable
+from typing import Any, TypeVar, final
 
 MAX_IDLE_S = 5.0
 
@@ -13,6 +15,40 @@ _Job = Callable[[], None]
 _Inbox = queue.SimpleQueue[_Job | None]
 
 
+T = TypeVar("T")
+
+
+@final
+class _Call:
+    """Runs a job on a thread, and settles the job's future on the loop."""
+
+    def __init__(self, job: Callable[[], object], loop: asyncio.AbstractEventLoop) -> None:
+        self.future: asyncio.Future[Any] = loop.create_future()
+        self._job = job
+        self._loop = loop
+
+    def run(self) -> None:
+        try:
+            self._report(self._job(), None)
+        except Exception as error:
+            self._report(None, error)
+
+    def _report(self, result: object, error: Exception | None) -> None:
+        try:
+            self._loop.call_soon_threadsafe(self._settle, result, error)
+        except RuntimeError:
+            return  # the loop was closed while the job hung
+
+    def _settle(self, result: object, error: Exception | None) -> None:
+        if self.future.cancelled():
+            return
+        if error is None:
+            self.future.set_result(result)
+        else:
+            self.future.set_exception(error)
+
+
+@final
 class DaemonPool:
     """Gives each job to the thread that finished last, whose stack is likeliest to be in cache.
 
@@ -26,6 +62,12 @@ class DaemonPool:
         self._idle: list[_Inbox] = []
         self._waiting: deque[_Job] = deque()
         self._is_closed = False
+
+    def run(self, job: Callable[[], T], loop: asyncio.AbstractEventLoop) -> asyncio.Future[T]:
+        """Run a job on a thread, and return a future of `loop` for its outcome."""
+        call = _Call(job, loop)
+        self.submit(call.run)
+        return call.future
 
     def submit(self, job: _Job) -> None:
         """Run a job, which must not raise, as soon as a thread is free."""

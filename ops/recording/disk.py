@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from ops.recording.daemon_pool import DaemonPool
 from ops.recording.folder import replacing, sync_folder
@@ -63,11 +63,6 @@ class File:
             os.close(self._descriptor)
 
 
-def _settle(future: asyncio.Future[Any], settle: Callable[[Any], None], value: Any) -> None:
-    if not future.cancelled():
-        settle(value)
-
-
 class Disk:
     """Runs file operations on threads.
 
@@ -80,18 +75,7 @@ class Disk:
 
     def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
         """Run a job on a thread."""
-        future = self._loop.create_future()
-
-        def work() -> None:
-            try:
-                outcome: tuple[Callable[[Any], None], Any] = future.set_result, job()
-            except Exception as error:
-                outcome = future.set_exception, error
-            with contextlib.suppress(RuntimeError):  # the loop was closed while the job hung
-                self._loop.call_soon_threadsafe(_settle, future, *outcome)
-
-        self._threads.submit(work)
-        return future
+        return self._threads.run(job, self._loop)
 
     def close(self) -> None:
         """End the threads once they have run the jobs that they were given."""

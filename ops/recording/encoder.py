@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import final
+from typing import NamedTuple, final
 
 from net.sync.publisher import Publisher, Viewer
 from net.sync.writer import small_packer
@@ -39,13 +39,23 @@ def encode_tick_commands(tick: int, commands: list[Command]) -> dict[str, object
     return {"tick": tick, "commands": [each.as_dict() for each in commands]}
 
 
-def _start_payload(start: int, snapshot: bytes, view: bytes) -> bytes:
+class CompressedSnapshot(NamedTuple):
+    """A snapshot as a journal holds it, in about a tenth of the memory."""
+
+    digest: str
+    data: bytes
+
+
+def compress_snapshot(snapshot: bytes) -> CompressedSnapshot:
+    digest = hashlib.blake2b(snapshot, digest_size=16).hexdigest()
+    # Copied, since zstandard's result keeps a buffer as large as its input.
+    return CompressedSnapshot(digest, bytes(memoryview(compress(snapshot))))
+
+
+def _start_payload(start: int, snapshot: bytes | CompressedSnapshot, view: bytes) -> bytes:
+    digest, data = compress_snapshot(snapshot) if isinstance(snapshot, bytes) else snapshot
     return Start(
-        start=start,
-        rules=RULES_VERSION,
-        digest=hashlib.blake2b(snapshot, digest_size=16).hexdigest(),
-        snapshot=compress(snapshot),
-        view=compress(view),
+        start=start, rules=RULES_VERSION, digest=digest, snapshot=data, view=compress(view)
     ).packed()
 
 
@@ -82,7 +92,9 @@ class JournalEncoder:
         """Wait a segment's length before the next snapshot, since one has failed."""
         self._segment_end = self._postponed_until = self._match.ticks + self._segment_ticks
 
-    def start_segment(self, snapshot: bytes = b"", after_gap: bool = False) -> None:
+    def start_segment(
+        self, snapshot: bytes | CompressedSnapshot | None = None, after_gap: bool = False
+    ) -> None:
         """Emit a snapshot, between two ticks. Give `snapshot` if it has just been taken."""
         start, snapshot = self._match.ticks, snapshot or self._match.snapshot()
         viewer = self._publisher.attach(None)

@@ -13,7 +13,7 @@ from mypy_extensions import mypyc_attr
 from net.rooms.ended_match import Result
 from net.rooms.room import Room
 from ops.recording.crash_marker import CrashMarker
-from ops.recording.encoder import JournalEncoder
+from ops.recording.encoder import CompressedSnapshot, JournalEncoder
 from ops.recording.entries import OUTCOME, STATE, Outcome
 from ops.recording.journal_writer import JournalWriter
 from ops.recording.metrics import RecordingMetrics
@@ -99,7 +99,7 @@ class Journal:
         """Why the journal is behind its match, or None."""
         return self._gap_cause or self.writer.fault
 
-    def open(self, snapshot: bytes = b"") -> None:
+    def open(self, snapshot: bytes | CompressedSnapshot | None = None) -> None:
         """Record the first snapshot. Give the match's `snapshot` if it has just been taken."""
         self._encoder.start_segment(snapshot)
 

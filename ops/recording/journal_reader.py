@@ -12,6 +12,7 @@ from net.rooms.lobby import Lobby
 from net.rooms.reservations import saved_token_hashes
 from net.rooms.room import Room
 from ops.recording import entries
+from ops.recording.encoder import CompressedSnapshot, compress_snapshot
 from ops.recording.entries import End, Head, JournalSegment, Outcome, Start, Ticks, read_entry
 from ops.recording.records import RecordFile, RecordingError, damaged, intact_records, unpack
 from sim import Match
@@ -65,7 +66,7 @@ def read_journal(file: BinaryIO, after: SavedMatch | None = None) -> SavedMatch:
     )
 
 
-def restore_room(lobby: Lobby, saved: SavedMatch, match: Match) -> tuple[Room, bytes]:
+def restore_room(lobby: Lobby, saved: SavedMatch, match: Match) -> tuple[Room, CompressedSnapshot]:
     """Make a saved match's room, not yet admitted, and give it with the match's snapshot."""
     room = lobby.make_room(saved.head.match, match, saved.head.pack_hash)
     try:
@@ -75,7 +76,7 @@ def restore_room(lobby: Lobby, saved: SavedMatch, match: Match) -> tuple[Room, b
     # A match that cannot even be listed, or saved again, must not get as far as the lobby.
     try:
         json.dumps(room.summary())
-        return room, match.snapshot()
+        return room, compress_snapshot(match.snapshot())
     except Exception as error:
         raise damaged(f"its match cannot be listed or saved again ({error!r})") from None
 

@@ -19,7 +19,7 @@ from net.rooms.lobby import Lobby
 from net.rooms.recording import MAX_STORE_WAIT_S, NullRecording, Recording, not_stored_error
 from net.rooms.room import Room
 from ops.recording.disk import cause_of
-from ops.recording.encoder import head_of
+from ops.recording.encoder import CompressedSnapshot, head_of
 from ops.recording.entries import HEAD
 from ops.recording.journal import Journal, SnapshotScheduler
 from ops.recording.journal_writer import CHECK_EVERY_S, GroupCommit, JournalWriter
@@ -140,7 +140,7 @@ class Recorder:
         journal.open(snapshot)
         return journal
 
-    def adopt(self, room: Room, snapshot: bytes, size: int) -> Journal:
+    def adopt(self, room: Room, snapshot: CompressedSnapshot | None, size: int) -> Journal:
         """Continue a recovered or received match's journal, whose intact part has that size."""
         journal = room.recording = self._open(room, size)
         journal.is_confirmed = True

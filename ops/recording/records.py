@@ -179,8 +179,9 @@ _MALFORMED = (msgpack.UnpackException, ValueError, TypeError, OverflowError)
 
 def unpack(data: bytes) -> Any:
     """Unpack one msgpack value within the limits. Raises `RecordingError`."""
+    is_small = len(data) <= _MAX_ITEMS // 5  # a byte counts as five values at most
     try:
-        return msgpack.unpackb(data, **_ItemBudget().options())
+        return msgpack.unpackb(data, **({} if is_small else _ItemBudget().options()))
     except _MALFORMED:
         raise damaged("a record is not valid msgpack") from None
 

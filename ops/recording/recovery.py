@@ -10,7 +10,7 @@ import io
 import json
 import time
 from collections.abc import Awaitable, Callable
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 import structlog
 
@@ -21,7 +21,8 @@ from net.rooms.errors import RefusedError
 from net.rooms.room import Room
 from ops.recording import crash_trial
 from ops.recording.crash_marker import CrashMarker, Suspect
-from ops.recording.entries import commands_by_tick
+from ops.recording.encoder import CompressedSnapshot
+from ops.recording.entries import End, commands_by_tick
 from ops.recording.journal_reader import SavedMatch, read_journal, restore_room, salvage_result
 from ops.recording.recorder import Recorder
 from ops.recording.records import RecordingError
@@ -36,6 +37,15 @@ _READ_PAUSE_S = 0.2
 _TICKS_IN_A_ROW = 32
 
 T = TypeVar("T")
+
+
+class Recovered(NamedTuple):
+    """A restored match that waits to be served. A start holds all of them, so it is kept small."""
+
+    room: Room
+    snapshot: CompressedSnapshot
+    journal_size: int
+    end: End | None
 
 
 async def _with_retries(read: Callable[[], Awaitable[T]]) -> T:
@@ -74,8 +84,8 @@ class Recovery:
         found = [each for id in ids if (each := await self._recover(id)) is not None]
         if not self._is_any_lost:
             await self._storage.prune_bundles(self._hashes_in_use)
-        for room, snapshot, saved in found:
-            self._admit(room, snapshot, saved)
+        for each in found:
+            self._admit(each)
 
     async def _set_aside_if_moved(self, id: str) -> bool:
         if (moved := self._lobby.transfers.departed.get(id)) is not None:
@@ -85,7 +95,7 @@ class Recovery:
                 await self._storage.archive(id, None, fault)
         return moved is not None
 
-    async def _recover(self, id: str) -> tuple[Room, bytes, SavedMatch] | None:
+    async def _recover(self, id: str) -> Recovered | None:
         """Restore a match that is to run on; or else finish it, and return None."""
         began = time.process_time()
         result = await self._stored_result(id)
@@ -100,7 +110,7 @@ class Recovery:
                 room, snapshot = await self._restore(saved)
                 cpu_s = round(time.process_time() - began, 3)
                 room.log().info("match recovered", torn_bytes=saved.torn_bytes, cpu_s=cpu_s)
-                return room, snapshot, saved
+                return Recovered(room, snapshot, saved.size, saved.end)
             fault = ""
             self._recorder.metrics.recoveries["ended"].inc()
         except Exception as error:
@@ -153,7 +163,7 @@ class Recovery:
         suspect = self._marker.suspect
         return suspect if suspect is not None and suspect.match_id == saved.head.match else None
 
-    async def _restore(self, saved: SavedMatch) -> tuple[Room, bytes]:
+    async def _restore(self, saved: SavedMatch) -> tuple[Room, CompressedSnapshot]:
         if (suspect := self._suspect(saved)) is not None:
             bundle = await self._bundle(saved.head.pack_hash)
             if await crash_trial.is_fatal(suspect, saved, bundle):
@@ -208,13 +218,14 @@ class Recovery:
             return own.data
         return await _with_retries(lambda: self._storage.bundle(pack_hash))
 
-    def _admit(self, room: Room, snapshot: bytes, saved: SavedMatch) -> None:
+    def _admit(self, recovered: Recovered) -> None:
+        room, snapshot, journal_size, end = recovered
         match = room.match
-        self._recorder.adopt(room, snapshot, saved.size).watch_for_crash(self._marker)
+        self._recorder.adopt(room, snapshot, journal_size).watch_for_crash(self._marker)
         self._lobby.ended.pop(room.id, None)
         self._lobby.admit(room)
-        if saved.end is not None:
-            room.end_as_recorded(saved.end.model_dump())
+        if end is not None:
+            room.end_as_recorded(end.model_dump())
         elif match.ended:
             verdict = {"reason": match.end_reason, "winner": match.winner, "error": match.error}
             room.end_as_recorded(verdict)

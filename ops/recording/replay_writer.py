@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from typing import IO, Any, BinaryIO
 
@@ -20,9 +19,9 @@ from ops.recording.records import (
     frame_record,
     unpack,
 )
+from ops.runtime.gil import SpareTime
 
-_RECORDS_BETWEEN_PAUSES = 16
-_PAUSE_S = 0.0002
+_RECORDS_BETWEEN_PAUSES = 32
 
 
 class ReplayWriter:
@@ -114,11 +113,12 @@ def write_replay(
         raise damaged("it has no head")
     head = read_entry(Head, first.payload)
     writer = ReplayWriter(out, head, bundle_of(head.pack_hash))
+    spare_time = SpareTime()
     try:
         for count, record in enumerate(records, 1):
             writer.take(record.kind, record.payload)
             if count % _RECORDS_BETWEEN_PAUSES == 0:
-                time.sleep(_PAUSE_S)  # lets the thread that runs the ticks have the interpreter
+                spare_time.wait()
     except RecordingError:
         if not salvage:
             raise

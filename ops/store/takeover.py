@@ -150,12 +150,12 @@ class _Takeover(Recovery):
         lease.copy = shared.storage.copies.begin(lease.match_id, lease.fence, self._journal)
         if (found := await self._recover(lease.match_id)) is None:
             return False
-        found[0].epoch += 1  # it was not made here, as Agones' counter must know
+        room = found.room
+        room.epoch += 1  # it was not made here, as Agones' counter must know
         if deaths := self._taken["all_deaths"]:
-            room = found[0]
             until = room.match.ticks + WATCH_S * room.match.clock.rate if deaths == 1 else math.inf
             room.before_commands = CommandWatch(self._lobby, room, self._session, lease, until)
-        self._admit(*found)
+        self._admit(found)
         return True
 
     async def _read(self, id: str, reader: Callable[[BinaryIO], T]) -> T:

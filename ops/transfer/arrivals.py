@@ -257,7 +257,7 @@ class Arrivals:
             if self._is_idle(copy) and match_id not in self._locks:
                 if copy.is_sealed:
                     copy.room = copy.pack = copy.saved = None
-                    copy.snapshot = b""
+                    copy.snapshot = None
                 elif (match_id, attempt) in self._copies:
                     await self._drop(copy, "its source fell silent")
         self._publish()

@@ -9,6 +9,7 @@ from pathlib import Path
 from net.http.transfer_models import Offer
 from net.rooms.errors import RefusedError
 from net.rooms.room import Room
+from ops.recording.encoder import CompressedSnapshot
 from ops.recording.folder import SEALED, sync_folder
 from ops.recording.journal_reader import SavedMatch, read_journal
 from ops.recording.records import RecordingError, damaged
@@ -42,7 +43,7 @@ class IncomingMatch:
         self.pack: Pack | None = None
         self.saved: SavedMatch | None = None  # as far as it has been read
         self.room: Room | None = None  # made ahead of the commit, to keep the pause short
-        self.snapshot = b""  # of that room's match
+        self.snapshot: CompressedSnapshot | None = None  # of that room's match
         self._folder = folder
         self.size = 0
 

@@ -1,5 +1,6 @@
 """Short runs of the benchmarks of whole matches: that they do what they say, and not how fast."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -13,14 +14,16 @@ from unittest.mock import AsyncMock, Mock
 import psutil
 import pytest
 
+from net.client.api import open_api
 from ops.bench import units
 from ops.bench.service import run as service
 from ops.bench.service import trial
 from ops.bench.service.capacity import confirm, search
 from ops.bench.service.sample import Load, Sample
 from ops.bench.service.trial import Plan, Trial
+from ops.load.client_pool import find_level
 from sim import Match
-from support.serving import TICKWOOD, arena, clean_environment
+from support.serving import TICKWOOD, arena, clean_environment, local_server
 
 pytestmark = pytest.mark.benchmark
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's figures")
@@ -144,3 +147,18 @@ async def test_a_trial_plays_replaces_its_matches_and_sees_a_frozen_server():
     assert (result.matches_ended, result.is_held) == (2, False)
     assert result.longest_stall_ms > 250
     assert result.orders_per_client_per_s > 1
+
+
+@needs_linux
+@pytest.mark.cluster
+async def test_a_trial_replaces_a_match_that_has_ended_by_itself():
+    async with local_server() as http, open_api(http.url) as api:
+        level = await find_level(api, trial.LEVEL)
+        with contextlib.closing(trial._Matches(api, level, clients=1)) as matches:
+            await matches.add()
+            (first,) = http.lobby.rooms.values()
+            first.end("victory")
+            await http.lobby.until_ends_confirmed()
+            await matches.replace_ended()
+            assert matches.ended == 1
+            assert [room is first for room in http.lobby.rooms.values()] == [False]

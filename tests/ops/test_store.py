@@ -16,7 +16,6 @@ from support.stores import (
     confirmed_move,
     member,
     members,
-    own_store,
     owners,
     player,
     small_pack,
@@ -25,12 +24,6 @@ from support.stores import (
 from support.transfers import end_and_verify, server_for, skirmish, transfer, web_server
 
 pytestmark = pytest.mark.cluster
-
-
-@pytest.fixture
-def store():
-    with own_store() as store:
-        yield store
 
 
 async def hello_at(http, seat, token=None):

@@ -41,12 +41,6 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 PASSWORD = "s3cr/t#word"
 
 
-@pytest.fixture
-def store():
-    with own_store() as store:
-        yield store
-
-
 async def start_error(**settings):
     with pytest.raises(StartError) as raised:
         async with server_for(small_pack(), **{"lease_s": LEASE_S, **settings}):

@@ -23,7 +23,6 @@ from support.stores import (
     confirmed_move,
     member,
     members,
-    own_store,
     owners,
     player,
     small_pack,
@@ -31,12 +30,6 @@ from support.stores import (
 from support.transfers import end_and_verify, proxy_to, server_for, transfer, web_server
 
 pytestmark = pytest.mark.cluster
-
-
-@pytest.fixture
-def store():
-    with own_store() as store:
-        yield store
 
 
 def stored_result(store, match):

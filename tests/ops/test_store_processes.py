@@ -11,17 +11,11 @@ import pytest
 from support.fleet_chaos import run_rounds
 from support.serving import TICKWOOD, ServerProcess, http_to, until
 from support.sidecar import StandIn, new_game_server
-from support.stores import LEASE_S, PACK, Backend, confirmed_move, member, own_store, player
+from support.stores import LEASE_S, PACK, Backend, confirmed_move, member, player
 from support.transfers import end_and_verify, running_on, web_server
 from support.workers import Workers
 
 pytestmark = [pytest.mark.cluster, pytest.mark.slow]
-
-
-@pytest.fixture
-def store():
-    with own_store() as store:
-        yield store
 
 
 def start(kind, store, *flags, **variables):
