@@ -88,7 +88,7 @@ def fraction_to_rewound_unit(
     if end is None:
         return fraction_to_unit(unit, reach, ax, ay, bx, by, since, until)
     start = rewound_step_start(unit, caster, ticks_ago)
-    if start is None or start is end:
+    if start is None or start == end:
         return circle_entry_fraction(ax, ay, bx, by, end.x, end.y, reach)
     p = lerp(start, end, since)
     q = lerp(start, end, until)

@@ -38,6 +38,7 @@ class CueRuntime:
         unit.id = id
         unit.seen_by = -1
         unit.blackboard.values = definition.keys.copy()
+        # A list of its own, since a replica changes it in place.
         unit.stats = unit.total_stats(StatSheet(len(unit.stats)))
         return unit
 

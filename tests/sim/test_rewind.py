@@ -11,6 +11,7 @@ from ops.recording.offline import OfflineRecorder
 from ops.recording.replay import Replay
 from ops.recording.verify import verify
 from sim import Command, Match
+from sim.combat.sweep import fraction_to_rewound_unit
 from support.packs import loaded_from, problems_in
 from support.views import Broadcast
 
@@ -253,3 +254,25 @@ def test_the_debugger_says_where_a_hit_found_its_target():
 def test_rewind_ms_has_limits(ms):
     [problem] = problems_in(f"{{kind: skill, id: far, describe: {{rewind_ms: {ms}}}}}")
     assert "rewind_ms" in str(problem)
+
+
+def test_a_unit_that_stood_still_is_swept_alike_after_a_restore():
+    played = Range(to=(100.1, -60.7), ticks=40).match
+    runner = played.roster.by_id[2]
+    runner.seen_by |= 1 << 3  # so that its history gets a second entry for the same place
+    played.clock.now += 1
+    runner.rewind_history.record(runner, 0)
+    played.clock.now += 1
+    restored = Match.restore(played.pack, played.snapshot())
+
+    def fractions(match):
+        caster, unit = match.roster.by_id[1], match.roster.by_id[2]
+        shots = random.Random(1)
+        ends = [(shots.uniform(200, 400), shots.uniform(-9, 9)) for _ in range(1000)]
+        return [
+            fraction_to_rewound_unit(unit, caster, 1, 90.0, -37.3, 11.7, x, y, 0.0, 1.0)
+            for x, y in ends
+        ]
+
+    assert fractions(restored) == fractions(played)
+    assert min(fractions(played)) > 0
