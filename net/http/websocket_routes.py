@@ -24,12 +24,14 @@ class SocketRoutes:
         self.batches = BatchReader()
         self._lobby = lobby
         self._links: set[SocketLink] = set()
+        self._close_code: int | None = None  # once the server is stopping
 
     def routes(self) -> list[web.RouteDef]:
         return [web.get("/play/{id}", self._play, allow_head=False)]
 
     async def close_all(self, code: int) -> None:
         """Close every websocket, and wait until each client has answered or had its time to."""
+        self._close_code = code
         for link in self._links:
             link.close(code)
         deadline = asyncio.get_running_loop().time() + CLOSE_GRACE_S
@@ -67,6 +69,8 @@ class SocketRoutes:
                 if self._lobby.directory is not None:
                     with contextlib.suppress(RefusedError):  # the client is told to come back
                         session.location = await self._lobby.directory.locate(match_id)
+            if self._close_code is not None:
+                link.close(self._close_code)
             receiver.start(limits.hello_timeout_s)
             is_started = True
         except ConnectionError:

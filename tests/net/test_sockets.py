@@ -12,7 +12,30 @@ from content.compiler import gc_paused
 from net.http.admission import Connection
 from net.http.handshake import UpgradeResponse
 from net.http.websocket_connection import SocketLink
-from support.serving import Http, eventually, local_server, next_frame
+from ops.serving.server import Server
+from ops.settings import Settings
+from support.serving import (
+    NEVER_BUSY,
+    Http,
+    arena,
+    arena_bundle,
+    eventually,
+    http_to,
+    local_server,
+    next_frame,
+)
+
+
+async def test_a_socket_that_opens_while_the_server_stops_is_closed_too():
+    server = Server(arena(), Settings(port=0, max_load=NEVER_BUSY), arena_bundle())
+    try:
+        async with http_to(await server.start(), server.lobby) as http:
+            seat = await http.seat(await http.match())
+            await server._api.shut_down()
+            late = await http.session.ws_connect(seat["url"])
+            assert await next_frame(late) == 1001
+    finally:
+        await server.stop()
 
 
 async def test_a_socket_that_says_no_hello_is_closed():
