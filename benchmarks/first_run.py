@@ -27,6 +27,7 @@ def first_run_s(revision: str) -> float:
         with subprocess.Popen(
             ["make", "run", f"ARGS=--port 0 --data-dir {folder}/data"],
             cwd=clone,
+            env={name: text for name, text in os.environ.items() if name != "PYTHONPATH"},
             stdout=subprocess.PIPE,
             text=True,
             start_new_session=True,

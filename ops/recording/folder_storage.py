@@ -225,10 +225,18 @@ class FolderStorage:
             except OSError:
                 if match_id in self._not_uploaded:  # or else its journal has just been deleted
                     raise
-        replay = await self._replay_jobs.run(lambda: self._open_replay(match_id))
+        # A finished replay must not wait behind others that are being made.
+        replay = await self._disk.run(lambda: self._open_if_finished(match_id))
+        replay = replay or await self._replay_jobs.run(lambda: self._open_replay(match_id))
         if replay is None and self.replay_store is not None:
             return await self.replay_store.get(match_id)
         return replay
+
+    def _open_if_finished(self, match_id: str) -> BinaryIO | None:
+        if not self._disk.exists(self.journal_path(match_id)):
+            with contextlib.suppress(FileNotFoundError):
+                return self._disk.open_to_read(self._replays.path(match_id))
+        return None
 
     def _open_replay(self, match_id: str) -> BinaryIO | None:
         if self._disk.exists(journal := self.journal_path(match_id)):

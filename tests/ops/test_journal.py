@@ -4,14 +4,16 @@ import asyncio
 import os
 import random
 import shutil
+import threading
 
 import msgpack
 import pytest
 from structlog.testing import capture_logs
 
-from ops.recording import entries
+from ops.recording import entries, folder_storage
 from ops.recording.encoder import JournalEncoder
 from ops.recording.records import RecordingError
+from ops.recording.replay_writer import write_replay
 from ops.recording.verify import verify
 from ops.serving.server import StartError
 from sim import Command
@@ -272,6 +274,27 @@ async def test_a_match_that_can_be_neither_saved_nor_listed_still_gets_its_resul
         await http.call("GET", f"/v1/matches/{room.id}")
         (result,) = await _results(http)
     assert (result["reason"], result["digest"], result["seats"]) == ("deleted", None, [])
+
+
+async def test_a_finished_replay_does_not_wait_for_one_that_is_being_made(monkeypatch):
+    has_begun, may_end = threading.Event(), threading.Event()
+
+    def write_slowly(*arguments, **options):
+        has_begun.set()
+        may_end.wait(60)
+        write_replay(*arguments, **options)
+
+    async with local_server() as http:
+        first, second = await http.match(), await http.match()
+        await http.call("DELETE", f"/v1/matches/{first}")
+        await eventually(lambda: not http.lobby.recorder.unfinished)
+        monkeypatch.setattr(folder_storage, "write_replay", write_slowly)
+        await http.call("DELETE", f"/v1/matches/{second}")
+        await eventually(has_begun.is_set)
+        try:
+            assert (await download(http, first)).end.reason == "deleted"
+        finally:
+            may_end.set()
 
 
 @pytest.mark.interpreted
