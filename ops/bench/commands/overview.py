@@ -18,7 +18,7 @@ _SEND_RATE = 10
 def overview(
     context: typer.Context, beside: capacity.Beside = None, as_json: AsJson = False
 ) -> None:
-    """Run a benchmark beside its peer. Without a command, run the main ones, for half an hour."""
+    """Run a benchmark beside its peer. Without a command, run the main ones, for an hour."""
     if context.invoked_subcommand is not None:
         if as_json:
             raise UserError(f"--json goes last, as in `bench {context.invoked_subcommand} --json`")
