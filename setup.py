@@ -30,7 +30,7 @@ COMPILED_FILES = (
         for name in (
             *("clients", "command_queue", "commit_barrier", "disconnects", "feed", "load_forecast"),
             *("orders", "prefetch", "rate_limit", "rejections", "reservations", "room"),
-            *("run_state", "server_events", "session", "ticker", "timeouts"),
+            *("run_state", "server_events", "session", "slices", "ticker", "timeouts"),
         )
     ],
     *[

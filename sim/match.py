@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Final, final
 
@@ -247,7 +246,7 @@ class Match(State):
 
     def digest(self) -> str:
         """Hash the whole state. The hash is the same in every process and on both builds."""
-        return hashlib.blake2b(self.snapshot(), digest_size=16).hexdigest()
+        return snapshot.digest_of(self.snapshot())
 
     def observe(self, team: int | None = None) -> Observation:
         """Copy what that team's players know after the last tick, or with None the whole match."""

@@ -20,6 +20,7 @@ from net.http.bodies import (
 from net.http.directory import moved_error
 from net.http.results import Results, find_ended_match
 from net.rooms.booking import Booking
+from net.rooms.digests import digest_at_once, digest_in_slices
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.recording import not_stored_error
@@ -103,10 +104,6 @@ async def _check_other_servers(lobby: Lobby, external_id: str | None) -> None:
             raise error
 
 
-def _match_details(room: Room) -> dict[str, Any]:
-    return {**room.summary(), "digest": room.digest()}
-
-
 def _check_repeat(body: NewMatch, summary: dict[str, Any], booking: Booking | None) -> None:
     """Refuse a request that repeats an `external_id` but asks for a different match.
 
@@ -177,7 +174,7 @@ class MatchRoutes:
                 if ended.summary["external_id"] == body.external_id:
                     _check_repeat(body, ended.summary, None)
                     await lobby.until_settled(id)
-                    return self._respond_with_match(id)
+                    return await self._respond_with_match(id)
             if stored is not None:
                 _check_repeat(body, stored, None)
                 return web.json_response(stored)
@@ -224,7 +221,7 @@ class MatchRoutes:
         self, request: web.Request, room: Room, status: int
     ) -> web.Response:
         """Respond with the match, and the URL and token of each booked seat that is still held."""
-        answer = _match_details(room)
+        answer = {**room.summary(), "digest": digest_at_once(room)}
         for row in answer["seats"]:
             reservation = room.reservations.players.get(row["unit"])
             if reservation is not None and reservation.id in room.booking.reservation_ids:
@@ -235,18 +232,19 @@ class MatchRoutes:
         return web.json_response(answer, status=status, headers=headers)
 
     async def _list(self, request: web.Request) -> web.Response:
-        """List the matches without digests, whose snapshots would together stall the ticks."""
+        """List the matches without digests, each of which would cost a snapshot."""
         wanted = read_query(request, MatchFilter).model_dump(exclude_none=True).items()
         summaries = [room.summary() for room in self._lobby.rooms.values()]
         summaries += map(self._lobby.summary_of_ended, self._lobby.ended)
         matches = [each for each in summaries if all(each[k] == value for k, value in wanted)]
         return web.json_response({"matches": matches})
 
-    def _respond_with_match(self, id: str) -> web.Response:
+    async def _respond_with_match(self, id: str) -> web.Response:
         self._lobby.check_end_confirmed(id)
         if (ended := self._lobby.ended.get(id)) is not None:
             return web.json_response({**ended.summary, "digest": ended.digest})
-        return web.json_response(_match_details(running_room(self._lobby, id)))
+        room = running_room(self._lobby, id)
+        return web.json_response({**room.summary(), "digest": await digest_in_slices(room)})
 
     async def _room(self, request: web.Request) -> Room:
         return await room_to_change(self._lobby, request.match_info["id"])
@@ -254,10 +252,10 @@ class MatchRoutes:
     async def _respond_when_written(self, room: Room) -> web.Response:
         if room.result is not None:
             await self._lobby.until_settled(room.id)
-            return self._respond_with_match(room.id)
-        answer = _match_details(room)
+            return await self._respond_with_match(room.id)
+        summary, digest = room.summary(), digest_in_slices(room)
         await room.journal_state()
-        return web.json_response(answer)
+        return web.json_response({**summary, "digest": await digest})
 
     async def _inspect(self, request: web.Request) -> web.Response:
         id = request.match_info["id"]
@@ -268,7 +266,7 @@ class MatchRoutes:
             stored := await find_ended_match(self._results, ResultFilter(match=id))
         ):
             return web.json_response(stored)
-        return self._respond_with_match(id)
+        return await self._respond_with_match(id)
 
     async def _end(self, request: web.Request) -> web.Response:
         id = request.match_info["id"]

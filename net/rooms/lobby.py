@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO, Protocol
 
 from net.limits import Limits
+from net.rooms.digests import digest_at_once
 from net.rooms.directory import Directory
 from net.rooms.ended_match import EndedMatch, Result, ended_match_of, result_of
 from net.rooms.errors import RefusedError
@@ -221,7 +222,7 @@ class Lobby:
 
     def _retire(self, room: Room) -> None:
         self._remove(room)
-        result = result_of(room.summary(), room.digest())
+        result = result_of(room.summary(), digest_at_once(room))
         self.add_ended(result, room.reservations.hashes())
         if self.recorder is None:
             room.announce_end(self.ended[room.id].end_frame)
@@ -311,7 +312,7 @@ class Lobby:
             totals.colliders += len(match.colliders.live)
             totals.trees += match.tree_count
             totals.timers += match.clock.armed
-            totals.buffs += sum(len(unit.buffs.live) for unit in match.roster.units)
+            totals.buffs += match.roster.count_buffs()
             for type_name, pool in match.level_events.pools.items():
                 totals.pool_free[type_name] += len(pool.free)
         return totals

@@ -27,6 +27,7 @@ from net.rooms.recording import NullRecording, Recording, WriteWaiter
 from net.rooms.reservations import Reservations, SeatReservation
 from net.rooms.run_state import RunState
 from net.rooms.server_events import keep_notes, report_server_events
+from net.rooms.slices import SlicedJobs
 from net.rooms.summary import match_summary, seat_rows
 from net.rooms.timeouts import Timeouts
 from net.rooms.transfers import match_moving_error
@@ -79,6 +80,7 @@ class Room:
         self.run_state = RunState()
         self.cost = TickCost((match.level.id, match.has_bots, match.clock.rate), match.clock.rate)
         self.recording: Recording = NullRecording()
+        self.jobs = SlicedJobs()
         self.publisher = Publisher(match, names)
         self._commands = CommandQueue()
         self.orders = Orders(
@@ -257,6 +259,10 @@ class Room:
         lent = demo_bots.units_lent_to_bots(self.reservations, self._commands.joining_units())
         return {unit for unit in lent if self.reservations.players[unit].feed is None}
 
+    def is_ready(self) -> bool:
+        """Tell whether the next tick would have no sliced job to finish first."""
+        return not self.jobs.pending
+
     def tick(self) -> bool:
         """Run a tick unless the match is paused, waiting or over. Return whether a tick ran."""
         if self.result is not None:
@@ -297,6 +303,7 @@ class Room:
             self._finish("error", None, f"max_units: this server allows a match {limit} units")
 
     def _tick(self) -> None:
+        self.jobs.finish()
         if COMPILED:
             prefetch(self.match)
         takeovers: list[Command] = []
@@ -418,13 +425,3 @@ class Room:
             player_ids=self.reservations.player_ids,
             result=result,
         )
-
-    def digest(self) -> str | None:
-        """Return the state's digest; None if an error has left a tick half done, or spoilt it."""
-        if self.result and self.result["error"]:
-            return None
-        try:
-            return self.match.digest()
-        except Exception:
-            self.log().exception("snapshot failed")
-            return None

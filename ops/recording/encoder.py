@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import NamedTuple, final
@@ -12,6 +11,7 @@ from net.sync.writer import small_packer
 from ops.recording.entries import END, START, TICKS, End, Head, Start
 from ops.recording.records import compress
 from sim import RULES_VERSION, Command, Event, Match
+from sim.core.snapshot import digest_of
 from sim.fingerprint import fingerprint
 
 SEGMENT_S = 30.0
@@ -47,9 +47,7 @@ class CompressedSnapshot(NamedTuple):
 
 
 def compress_snapshot(snapshot: bytes) -> CompressedSnapshot:
-    digest = hashlib.blake2b(snapshot, digest_size=16).hexdigest()
-    # Copied, since zstandard's result keeps a buffer as large as its input.
-    return CompressedSnapshot(digest, bytes(memoryview(compress(snapshot))))
+    return CompressedSnapshot(digest_of(snapshot), compress(snapshot))
 
 
 def _start_payload(start: int, snapshot: bytes | CompressedSnapshot, view: bytes) -> bytes:
@@ -92,11 +90,9 @@ class JournalEncoder:
         """Wait a segment's length before the next snapshot, since one has failed."""
         self._segment_end = self._postponed_until = self._match.ticks + self._segment_ticks
 
-    def start_segment(
-        self, snapshot: bytes | CompressedSnapshot | None = None, after_gap: bool = False
-    ) -> None:
-        """Emit a snapshot, between two ticks. Give `snapshot` if it has just been taken."""
-        start, snapshot = self._match.ticks, snapshot or self._match.snapshot()
+    def start_segment(self, snapshot: bytes | CompressedSnapshot, after_gap: bool = False) -> None:
+        """Emit a snapshot that has been taken since the last tick."""
+        start = self._match.ticks
         viewer = self._publisher.attach(None)
         if after_gap:
             self._frames, self._fingerprints, self._running = [], [], None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import math
 from collections.abc import Callable
 from typing import Any, final
@@ -12,6 +11,7 @@ from mypy_extensions import mypyc_attr
 
 from net.rooms.ended_match import Result
 from net.rooms.room import Room
+from net.rooms.slices import ROWS_PER_SLICE, SlicedJobs
 from ops.recording.crash_marker import CrashMarker
 from ops.recording.encoder import CompressedSnapshot, JournalEncoder
 from ops.recording.entries import OUTCOME, STATE, Outcome
@@ -28,15 +28,11 @@ Ticks beyond it are left out. When the disk is back, the journal goes on from a 
 
 _CRASH_WATCH_S = 5  # of match time after a recovery, in which a death makes the match a suspect
 _REST_PER_SNAPSHOT = 4  # the pause after a snapshot, as a multiple of the time that it took
-_ROWS_PER_SLICE = 100  # of a snapshot: about half a millisecond
 
 
 @final
 class SnapshotScheduler:
-    """Takes the snapshots of all matches, one at a time and in slices.
-
-    The loop runs between two slices, so a snapshot delays no other match's tick.
-    """
+    """Lets the matches take their snapshots one at a time, with a rest after each."""
 
     def __init__(self, metrics: RecordingMetrics, clock: Callable[[], float]) -> None:
         self._metrics = metrics
@@ -44,17 +40,17 @@ class SnapshotScheduler:
         self._free_at = 0.0
         self._seconds = 0.0
 
-    def request_snapshot(self, write_slice: Callable[[], bool]) -> None:
-        """Call `write_slice` until it is done, if it is time for another snapshot.
+    def request_snapshot(self, jobs: SlicedJobs, write_slice: Callable[[], bool]) -> None:
+        """Add `write_slice` to a match's jobs, if it is time for another snapshot.
 
         If it is not, ask again later.
         """
         if self._clock() >= self._free_at:
             self._free_at = math.inf
             self._seconds = 0.0
-            asyncio.get_running_loop().call_soon(self._run_slice, write_slice)
+            jobs.add(lambda: self._run_slice(write_slice))
 
-    def _run_slice(self, write_slice: Callable[[], bool]) -> None:
+    def _run_slice(self, write_slice: Callable[[], bool]) -> bool:
         began = self._clock()
         is_done = write_slice()
         ended = self._clock()
@@ -62,8 +58,7 @@ class SnapshotScheduler:
         if is_done:
             self._metrics.snapshot_seconds.observe(self._seconds)
             self._free_at = ended + self._seconds * _REST_PER_SNAPSHOT
-        else:
-            asyncio.get_running_loop().call_soon(self._run_slice, write_slice)
+        return is_done
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -99,8 +94,8 @@ class Journal:
         """Why the journal is behind its match, or None."""
         return self._gap_cause or self.writer.fault
 
-    def open(self, snapshot: bytes | CompressedSnapshot | None = None) -> None:
-        """Record the first snapshot. Give the match's `snapshot` if it has just been taken."""
+    def open(self, snapshot: bytes | CompressedSnapshot) -> None:
+        """Record the first snapshot, which must have been taken since the last tick."""
         self._encoder.start_segment(snapshot)
 
     def watch_for_crash(self, marker: CrashMarker) -> None:
@@ -115,7 +110,8 @@ class Journal:
         if self._is_closed or self._room.result is not None:
             return False
         try:
-            self._encoder.start_segment(after_gap=self._gap_cause is not None)
+            snapshot = self._room.match.snapshot()
+            self._encoder.start_segment(snapshot, after_gap=self._gap_cause is not None)
         except Exception:
             self._note_failed_snapshot()
             return False
@@ -144,7 +140,7 @@ class Journal:
             if self._may_end_gap():
                 self.start_segment()
         elif self._snapshot is not None:
-            self._continue_snapshot(_ROWS_PER_SLICE)
+            self._continue_snapshot(ROWS_PER_SLICE)
         elif self._encoder.wants_segment and not self._is_closed:
             self._save_unread_rejections()
             self._continue_snapshot(0)
@@ -165,8 +161,6 @@ class Journal:
             self._encoder.record_pending_ticks()
 
     def before_step(self, commands: list[Command]) -> None:
-        while self._snapshot is not None:  # the loop has had no time for it since the last tick
-            self._continue_snapshot(_ROWS_PER_SLICE)
         self._encoder.before_step(commands)
         if self._marker is not None:
             self._marker.enter(self._room.id, self._room.match.ticks, commands)
@@ -185,7 +179,7 @@ class Journal:
                 self._begin_gap(repr(error))
             # While the disk is down, a snapshot would only fill the backlog.
             if self._encoder.wants_segment and self.writer.fault is None:
-                self._scheduler.request_snapshot(self._write_snapshot_slice)
+                self._scheduler.request_snapshot(self._room.jobs, self._write_snapshot_slice)
 
     def save_state(self, state: dict[str, Any]) -> None:
         if self._gap_cause is None and not self._is_closed:
@@ -224,7 +218,7 @@ class Journal:
                 self.record_pending_ticks()
                 self._begin_gap(self.writer.fault)
         elif self._may_end_gap():
-            self._scheduler.request_snapshot(self._write_snapshot_slice)
+            self._scheduler.request_snapshot(self._room.jobs, self._write_snapshot_slice)
 
     def _may_end_gap(self) -> bool:
         return self.writer.fault is None and self._encoder.may_try_segment

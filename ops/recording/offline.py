@@ -24,13 +24,13 @@ class OfflineRecorder:
         self._publisher = Publisher(match, NameTable(match.pack))
         self._writer = ReplayWriter(out, head_of("simulated", match, bundle.hash), bundle.data)
         self._encoder = JournalEncoder(self._publisher, self._writer.take, segment_s)
-        self._encoder.start_segment()
+        self._encoder.start_segment(self.match.snapshot())
 
     def step(self, commands: Sequence[Command] = ()) -> list[Event]:
         if self.match.ended:
             return []
         if self._encoder.wants_segment:
-            self._encoder.start_segment()
+            self._encoder.start_segment(self.match.snapshot())
         self._encoder.before_step(list(commands))
         events = self.match.step(commands)
         self._publisher.publish(events)

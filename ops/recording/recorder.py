@@ -140,7 +140,7 @@ class Recorder:
         journal.open(snapshot)
         return journal
 
-    def adopt(self, room: Room, snapshot: CompressedSnapshot | None, size: int) -> Journal:
+    def adopt(self, room: Room, snapshot: CompressedSnapshot, size: int) -> Journal:
         """Continue a recovered or received match's journal, whose intact part has that size."""
         journal = room.recording = self._open(room, size)
         journal.is_confirmed = True

@@ -201,7 +201,9 @@ def unpack_each(data: bytes) -> Iterator[Any]:
 
 def compress(data: bytes) -> bytes:
     with _compressor_lock:
-        return _compressor.compress(data)
+        compressed = _compressor.compress(data)
+    # Copied, since zstandard's result keeps a buffer as large as its input.
+    return bytes(memoryview(compressed))
 
 
 def decompress(stored: bytes) -> bytes:

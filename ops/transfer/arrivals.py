@@ -223,6 +223,7 @@ class Arrivals:
             await asyncio.to_thread(copy.take_over, self._storage.journal_path(match_id))
             self.receipts[match_id, attempt] = self._copies.pop((match_id, attempt)).attempt
             if self._member is None:
+                assert copy.snapshot is not None  # made with the room
                 self._recorder.adopt(room, copy.snapshot, copy.size)
                 self._lobby.admit(room)
             else:

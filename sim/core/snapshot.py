@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from operator import attrgetter
 from typing import Any, Final, cast, final
 
@@ -18,6 +19,10 @@ MAX_SNAPSHOT_BYTES: Final = 32 << 20
 MAX_OBJECTS: Final = 250_000
 _MAX_CONTAINERS: Final = 2_000_000
 _MAGIC: Final = "tickwood-snapshot"
+
+
+def digest_of(snapshot: bytes) -> str:
+    return hashlib.blake2b(snapshot, digest_size=16).hexdigest()
 
 
 def _class_name(cls: type) -> str:

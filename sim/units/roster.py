@@ -135,6 +135,12 @@ class Roster(State):
         self._last_stats[kind] = stats
         return stats
 
+    def count_buffs(self) -> int:
+        count = 0
+        for unit in self.units:
+            count += len(unit.buffs.live)
+        return count
+
     def activate(self, unit: Unit) -> None:
         """Have the movement phase visit the unit, until it comes to rest."""
         if not unit.is_active:

@@ -20,14 +20,14 @@ def test_a_paused_match_keeps_its_clients_and_serves_new_ones():
     ann.say("move", seq=0, to=[-900, 0])
     stepped.run(0.2)
     room.run_state.pause()
-    digest, tick, before = room.digest(), room.match.clock.now, len(ann.frames)
+    digest, tick, before = room.match.digest(), room.match.clock.now, len(ann.frames)
     stepped.run(0.03)
     assert ann.frames[before:] == [{"t": "tick", "tick": tick, "state": "paused"}]
     watcher = stepped.connect(room, room.seat_spectator("Bo")[0])
     stepped.run(60)
     assert 60 <= len(ann.frames) - before <= 70
     assert {frame["tick"] for frame in ann.frames[before:]} == {tick}
-    assert (room.digest(), ann.errors(), watcher.view.state) == (digest, [], "paused")
+    assert (room.match.digest(), ann.errors(), watcher.view.state) == (digest, [], "paused")
     assert not any(feed.is_lagging for feed in room.feeds)
     room.run_state.resume()
     stepped.run(0.03)
@@ -70,7 +70,7 @@ def test_tick_0_waits_until_all_are_ready_and_its_frame_builds_the_view(level):
     ann.say("ready")
     stepped.run(15)
     assert (ann.view.you, ann.view.state, ann.view.entities) == (1, "waiting", {})
-    assert room.digest() == Match(room.match.pack, level, seed=3).digest()
+    assert room.match.digest() == Match(room.match.pack, level, seed=3).digest()
     bo = stepped.join(room, "Bo")
     stepped.run(1)
     assert (room.match.ticks, ann.errors()) == (0, [])

@@ -104,7 +104,7 @@ async def test_a_match_is_whole_for_as_long_as_anything_holds_its_room():
     with scheduler_of(lobby):
         room = lobby.create("duel", bots=True)
         room.end("deleted")
-        match, digest = room.match, room.digest()
+        match, digest = room.match, room.match.digest()
         await asyncio.sleep(0.02)
         assert match.digest() == digest
         del room

@@ -245,7 +245,7 @@ async def test_a_snapshot_in_slices_is_that_of_one_tick(has_time):
         while (await http.metrics())["tickwood_snapshot_seconds_count",] < 2:
             for _ in range(20):
                 room.tick()
-                for _ in range(30 if has_time else 2):  # each pass writes one slice
+                for _ in range(60 if has_time else 2):  # each pass writes one slice
                     await asyncio.sleep(0)
         replay = await download(http, match)
     assert verify(replay).verified_ticks == replay.ticks

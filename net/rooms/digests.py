@@ -1,0 +1,42 @@
+"""Takes the digest of a served match, at once or without holding up the other matches."""
+
+from __future__ import annotations
+
+import asyncio
+
+from net.rooms.room import Room
+from net.rooms.slices import ROWS_PER_SLICE
+from sim.core.snapshot import SnapshotWriter, digest_of
+
+
+def digest_at_once(room: Room) -> str | None:
+    """Return the state's digest; None if an error has left a tick half done, or spoilt it."""
+    if room.result and room.result["error"]:
+        return None
+    try:
+        return room.match.digest()
+    except Exception:
+        room.log().exception("snapshot failed")
+        return None
+
+
+def digest_in_slices(room: Room) -> asyncio.Future[str | None]:
+    """Start on the digest of a running match as it is now. Its next tick waits for that."""
+    digest: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+    writer: SnapshotWriter | None = None
+
+    def write_slice() -> bool:
+        nonlocal writer
+        if digest.cancelled():
+            return True
+        try:
+            writer = writer or room.match.begin_snapshot()
+            if writer.write_rows(ROWS_PER_SLICE):
+                digest.set_result(digest_of(writer.finish()))
+        except Exception:
+            room.log().exception("snapshot failed")
+            digest.set_result(None)
+        return digest.done()
+
+    room.jobs.add(write_slice)
+    return digest
