@@ -64,12 +64,13 @@ def _print_trials(result: Result) -> None:
     rows = [
         [
             *(str(trial.matches), f"{trial.seconds:.0f}", f"{trial.late_share:.2%}"),
-            *(f"{trial.core_share:.0%}", f"{trial.longest_stall_ms:.0f}"),
-            *(str(trial.matches_ended), f"{trial.mean_units:.0f}"),
+            *(f"{trial.core_share:.0%}", f"{trial.us_per_tick:.0f}"),
+            *(f"{trial.longest_stall_ms:.0f}", str(trial.matches_ended), f"{trial.mean_units:.0f}"),
         ]
         for trial in result.trials
     ]
-    headings = ["Matches", "Seconds", "Ticks late", "Of a core", "Stall, ms", "Ended", "Units"]
+    headings = ["Matches", "Seconds", "Late", "Of a core", "µs a tick", "Stall, ms"]
+    headings += ["Ended", "Units"]
     print_table(headings, rows, text_columns=0)
 
 

@@ -57,6 +57,10 @@ class Trial:
     resident_bytes: int = 0
 
     @property
+    def us_per_tick(self) -> float:
+        return self.core_share * 1e6 / (self.matches * RATE)
+
+    @property
     def is_held(self) -> bool:
         return self.late_share <= MAX_LATE_SHARE
 
