@@ -106,7 +106,7 @@ class SocketReceiver:
         self._reader = websocket.Reader(2 * limits.max_frame_bytes)
         self._reader.frames_left = _FRAMES_BEFORE_HELLO
         self._too_large = f"a frame has too many bytes; the most is {limits.max_frame_bytes}"
-        self._is_started = False
+        self.is_started = False
         self._is_authenticated = False
         self._has_framing_error = False
         self._rate = max(float(limits.max_frames_per_s * limits.max_frame_bytes), _BURST_BYTES)
@@ -122,7 +122,7 @@ class SocketReceiver:
         if not self.finished.done():
             loop = asyncio.get_running_loop()
             self._hello_timer = loop.call_later(hello_timeout_s, self._session.on_hello_timeout)
-            self._is_started = True
+            self.is_started = True
             self._handle_messages()
 
     def finish(self) -> None:
@@ -135,7 +135,7 @@ class SocketReceiver:
     def data_received(self, data: bytes) -> None:
         if not self._has_framing_error:
             self._reader.feed(data)
-            if self._is_started:
+            if self.is_started:
                 self._handle_messages()
         self._throttle(len(data))
 

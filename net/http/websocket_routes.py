@@ -61,7 +61,6 @@ class SocketRoutes:
         receiver.data_received(take_early_bytes(request))
         self._links.add(link)
         receiver.finished.add_done_callback(lambda _: self._close(session, link, transport))
-        is_started = False
         try:
             await socket.prepare(request)
             if match_id not in self._lobby.rooms:
@@ -72,13 +71,12 @@ class SocketRoutes:
             if self._close_code is not None:
                 link.close(self._close_code)
             receiver.start(limits.hello_timeout_s)
-            is_started = True
         except ConnectionError:
             pass
         except Exception:
             fail()
         finally:
-            if not is_started:
+            if not receiver.is_started:
                 receiver.finish()
         connection.end_http()
         return socket

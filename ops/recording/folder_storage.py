@@ -241,8 +241,7 @@ class FolderStorage:
     def _open_replay(self, match_id: str) -> BinaryIO | None:
         if self._disk.exists(journal := self.journal_path(match_id)):
             return spooled(functools.partial(self._write_replay, journal))
-        path = self._replays.path(match_id)
-        return self._disk.open_to_read(path) if self._disk.exists(path) else None
+        return self._open_if_finished(match_id)
 
     async def ended_matches(self, most: int) -> dict[str, EndedMatch]:
         return await self._replay_jobs.run(lambda: self._replays.ended_matches(most))
