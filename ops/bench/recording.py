@@ -88,7 +88,9 @@ async def play_random_orders(room: Room, seconds: int, on_second: Callable[[], N
                 )
         room.tick()
         began = time.thread_time()
-        await asyncio.sleep(0)  # a snapshot that is due is taken now
+        await asyncio.sleep(0)
+        while not room.is_ready():  # a snapshot that is due is taken now, a slice in each pass
+            await asyncio.sleep(0)
         longest_s = max(longest_s, time.thread_time() - began)
         if match.ticks % match.clock.rate == 0:
             await room.until_written()  # or ticks that never pause would starve the writing thread
