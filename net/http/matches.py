@@ -20,7 +20,7 @@ from net.http.bodies import (
 from net.http.directory import moved_error
 from net.http.results import Results, find_ended_match
 from net.rooms.booking import Booking
-from net.rooms.digests import digest_at_once, digest_in_slices
+from net.rooms.digests import digest_in_slices
 from net.rooms.errors import RefusedError
 from net.rooms.lobby import Lobby
 from net.rooms.recording import not_stored_error
@@ -221,7 +221,7 @@ class MatchRoutes:
         self, request: web.Request, room: Room, status: int
     ) -> web.Response:
         """Respond with the match, and the URL and token of each booked seat that is still held."""
-        answer = {**room.summary(), "digest": digest_at_once(room)}
+        answer, digest = room.summary(), digest_in_slices(room)
         for row in answer["seats"]:
             reservation = room.reservations.players.get(row["unit"])
             if reservation is not None and reservation.id in room.booking.reservation_ids:
@@ -229,7 +229,7 @@ class MatchRoutes:
                 row["token"] = room.reservations.reissue_token(reservation, self._lobby.clock())
         await store_or_discard(self._lobby, room)
         headers = {"Location": f"/v1/matches/{room.id}", **NO_STORE}
-        return web.json_response(answer, status=status, headers=headers)
+        return web.json_response({**answer, "digest": await digest}, status=status, headers=headers)
 
     async def _list(self, request: web.Request) -> web.Response:
         """List the matches without digests, each of which would cost a snapshot."""

@@ -21,14 +21,21 @@ def digest_at_once(room: Room) -> str | None:
 
 
 def digest_in_slices(room: Room) -> asyncio.Future[str | None]:
-    """Start on the digest of a running match as it is now. Its next tick waits for that."""
+    """Start on the digest of a running match as it is now. Its next tick waits for that.
+
+    All who ask between two ticks share one digest.
+    """
+    if room.digest is None:
+        room.digest = _start_digest(room)
+    return asyncio.shield(room.digest)
+
+
+def _start_digest(room: Room) -> asyncio.Future[str | None]:
     digest: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
     writer: SnapshotWriter | None = None
 
     def write_slice() -> bool:
         nonlocal writer
-        if digest.cancelled():
-            return True
         try:
             writer = writer or room.match.begin_snapshot()
             if writer.write_rows(ROWS_PER_SLICE):

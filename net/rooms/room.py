@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import time
 from collections.abc import Callable
@@ -81,6 +82,7 @@ class Room:
         self.cost = TickCost((match.level.id, match.has_bots, match.clock.rate), match.clock.rate)
         self.recording: Recording = NullRecording()
         self.jobs = SlicedJobs()
+        self.digest: asyncio.Future[str | None] | None = None  # if asked for since the last tick
         self.publisher = Publisher(match, names)
         self._commands = CommandQueue()
         self.orders = Orders(
@@ -304,6 +306,7 @@ class Room:
 
     def _tick(self) -> None:
         self.jobs.finish()
+        self.digest = None
         if COMPILED:
             prefetch(self.match)
         takeovers: list[Command] = []

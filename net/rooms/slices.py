@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Final, final
 
 ROWS_PER_SLICE: Final = 40
-"""Of a snapshot: about a third of a millisecond, which is all that it can delay another match."""
+"""Of a snapshot: about a third of a millisecond."""
 
 
 @final

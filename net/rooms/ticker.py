@@ -72,7 +72,7 @@ class Ticker:
         self.loop = loop
         self.metrics = metrics
         self.max_catch_up_s = max_catch_up_s
-        self.before_ticks: Callable[[], None] | None = None  # called at the start of each phase
+        self.before_ticks: Callable[[], None] | None = None  # before a phase, or a postponed turn
         self._phases: dict[int, list[_Phase]] = {}  # by tick rate
         self._in_use: list[_Phase] = []
         self._phase_of: dict[Ticking, _Phase] = {}
@@ -95,7 +95,7 @@ class Ticker:
             self._schedule()
 
     def _split(self, first: _Phase, second: _Phase) -> None:
-        """Halve the phase that a light server fills. The rooms that move were about that late."""
+        """Halve the phase that a light server fills. The rooms that move were its last to tick."""
         if len(first.rooms) > _ROOMS_BEFORE_NEXT_PHASE + 1 and not second.rooms:
             second.split_from(first)
             self._in_use.append(second)
@@ -131,6 +131,7 @@ class Ticker:
         try:
             if self._postponed:
                 for room in [each for each in self._postponed if each.is_ready()]:
+                    self._prepare_ticks()
                     self._run_postponed(room)
             while self._in_use and now - began < _LONGEST_RUN_S:
                 phase = self._next_phase()
@@ -149,8 +150,7 @@ class Ticker:
             self.metrics.ticks_dropped(dropped * len(phase.rooms))
         phase.advance(1 + dropped)
         due = time.perf_counter() - late
-        if self.before_ticks is not None:
-            self.before_ticks()
+        self._prepare_ticks()
         for room in phase.rooms:
             if self._postponed:
                 self._run_postponed(room)
@@ -158,6 +158,10 @@ class Ticker:
                 self._run_turn(room, due)
             elif room in self._phase_of:
                 self._postponed[room] = deadline
+
+    def _prepare_ticks(self) -> None:
+        if self.before_ticks is not None:
+            self.before_ticks()
 
     def _run_postponed(self, room: Ticking) -> None:
         if (deadline := self._postponed.pop(room, None)) is not None:

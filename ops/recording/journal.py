@@ -136,24 +136,20 @@ class Journal:
 
     def _write_snapshot_slice(self) -> bool:
         """Write a part of the snapshot that is due, and tell whether nothing is left to do."""
-        if self._gap_cause is not None:
-            if self._may_end_gap():
-                self.start_segment()
-        elif self._snapshot is not None:
-            self._continue_snapshot(ROWS_PER_SLICE)
-        elif self._encoder.wants_segment and not self._is_closed:
-            self._save_unread_rejections()
-            self._continue_snapshot(0)
-        return self._snapshot is None
-
-    def _continue_snapshot(self, rows: int) -> None:
         try:
-            snapshot = self._snapshot = self._snapshot or self._room.match.begin_snapshot()
-            if snapshot.write_rows(rows):
-                self._snapshot = None
-                self._encoder.start_segment(snapshot.finish())
+            if self._gap_cause is not None:
+                if self._may_end_gap():
+                    self.start_segment()
+            elif (snapshot := self._snapshot) is not None:
+                if snapshot.write_rows(ROWS_PER_SLICE):
+                    self._snapshot = None
+                    self._encoder.start_segment(snapshot.finish())
+            elif self._encoder.wants_segment and not self._is_closed:
+                self._save_unread_rejections()
+                self._snapshot = self._room.match.begin_snapshot()
         except Exception:
             self._note_failed_snapshot()
+        return self._snapshot is None
 
     def record_pending_ticks(self) -> None:
         """Record the ticks that have run since the last record."""

@@ -5,26 +5,27 @@ import asyncio
 import pytest
 
 from net.rooms.digests import digest_in_slices
-from support.serving import local_server
+from support.serving import eventually, local_server
 
 
 async def _paused_rift(http):
     match = await http.match("rift", bots=True)
     await http.call("POST", f"/v1/matches/{match}/pause")
-    await http.call("POST", f"/v1/matches/{match}/step", {"ticks": 2})
-    return http.lobby.rooms[match]
+    room = http.lobby.rooms[match]
+    room.run_state.step(2)
+    await eventually(lambda: not room.run_state.steps_left)
+    return room
 
 
 async def test_the_loop_runs_between_the_slices_of_a_digest():
     async with local_server() as http:
         room = await _paused_rift(http)
         digest, passes = digest_in_slices(room), 0
-        while not digest.done():
-            assert not room.is_ready()
+        while not room.is_ready():
             await asyncio.sleep(0)
             passes += 1
         assert passes > 5
-        assert (digest.result(), room.is_ready()) == (room.match.digest(), True)
+        assert await digest == room.match.digest()
 
 
 @pytest.mark.parametrize("passes", [0, 3])
@@ -35,15 +36,17 @@ async def test_a_tick_that_cannot_wait_finishes_the_digest_first(passes):
         for _ in range(passes):
             await asyncio.sleep(0)
         room.end("deleted")
-        assert digest.result() == expected != room.match.digest()
+        assert await digest == expected != room.match.digest()
 
 
-async def test_a_digest_that_nobody_awaits_any_more_stops_holding_its_match():
+async def test_all_who_ask_between_two_ticks_share_one_digest_even_if_one_gives_up():
     async with local_server() as http:
         room = await _paused_rift(http)
-        digest_in_slices(room).cancel()
-        await asyncio.sleep(0)
-        assert room.is_ready()
+        first, *others = [digest_in_slices(room) for _ in range(12)]
+        first.cancel()
+        assert len(room.jobs.pending) == 1
+        assert set(await asyncio.gather(*others)) == {room.match.digest()}
+        assert digest_in_slices(room).done()
 
 
 async def test_a_state_that_cannot_be_saved_has_no_digest():

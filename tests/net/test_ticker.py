@@ -102,6 +102,10 @@ def test_a_server_that_fills_spreads_its_first_rooms_too_without_a_jolt(ticker, 
         for earlier, later in itertools.pairwise(room.times):
             assert later - earlier == pytest.approx(1 / 30, abs=0.002)
         assert (room.times[-1] + 0.0001) % (1 / 240) < 0.003  # after its phase's deadline
+        ticker.remove(room)
+    ticker.loop.wakeups = 0
+    ticker.loop.run(1)
+    assert ticker.loop.wakeups == 0
 
 
 @pytest.mark.parametrize(("stall_s", "dropped"), [(0.4, 0), (5, 134)])
@@ -155,6 +159,21 @@ def test_a_room_that_is_removed_while_it_waits_gets_no_tick(ticker):
     ticker.remove(busy)
     ticker.loop.run(0.1)
     assert (_ms(busy), _ms(other)) == ([], [100, 200])
+
+
+def test_a_room_that_its_overdue_tick_removes_does_not_wait_again(ticker):
+    busy, _ = _two_rooms(ticker, 1000.25)
+    busy.tick = lambda: busy.times.append(ticker.loop.now) or ticker.remove(busy)
+    ticker.loop.run(0.4)
+    assert len(busy.times) == 1
+
+
+def test_orders_are_read_before_a_postponed_tick_too(ticker):
+    _two_rooms(ticker, 1000.13)
+    reads = Room(ticker.loop)
+    ticker.before_ticks = reads.tick
+    ticker.loop.run(0.25)
+    assert _ms(reads) == [100, 130, 200]
 
 
 def test_a_server_that_is_behind_lets_the_loop_run_between_phases(ticker):
