@@ -89,7 +89,8 @@ async def play_random_orders(room: Room, seconds: int, on_second: Callable[[], N
         room.tick()
         began = time.thread_time()
         await asyncio.sleep(0)
-        while not room.is_ready():  # a snapshot that is due is taken now, a slice in each pass
+        # A snapshot that is due is taken now, a slice in each pass.
+        while not room.is_ready():  # noqa: ASYNC110
             await asyncio.sleep(0)
         longest_s = max(longest_s, time.thread_time() - began)
         if match.ticks % match.clock.rate == 0:

@@ -222,6 +222,7 @@ async def test_a_journal_that_waits_for_the_replay_store_keeps_no_match_from_a_s
         async with b.session.get(f"{b.url}/v1/matches/{ended}/replay") as response:
             assert response.status == 200
         a.link.mend()
+        await until(lambda: ended not in a.lobby.ended)  # it has heard that its leases ran out
         await until_all_ready([a])
         status, answer = await transfer(a, await a.match(), b.url)
         assert status == 200, answer
