@@ -1,4 +1,4 @@
-"""Takes the digest of a served match, at once or without holding up the other matches."""
+"""Takes the digest of a served match without holding up the other matches."""
 
 from __future__ import annotations
 
@@ -8,10 +8,13 @@ from net.rooms.room import Room
 from net.rooms.slices import ROWS_PER_SLICE
 from sim.core.snapshot import SnapshotWriter, digest_of
 
+MAX_SLICING_S = 1.0
+"""How long an ended match's digest is taken in slices. Its result waits, so the rest is not."""
+
 
 def digest_at_once(room: Room) -> str | None:
     """Return the state's digest; None if an error has left a tick half done, or spoilt it."""
-    if room.result and room.result["error"]:
+    if _has_failed(room):
         return None
     try:
         return room.match.digest()
@@ -20,8 +23,22 @@ def digest_at_once(room: Room) -> str | None:
         return None
 
 
+async def last_digest(room: Room) -> str | None:
+    """Return an ended match's digest, as `digest_at_once` does, but take it in slices."""
+    if _has_failed(room):
+        return None
+    digest = digest_in_slices(room)
+    await asyncio.wait([digest], timeout=MAX_SLICING_S)
+    room.jobs.finish()
+    return await digest
+
+
+def _has_failed(room: Room) -> bool:
+    return room.result is not None and room.result["error"] is not None
+
+
 def digest_in_slices(room: Room) -> asyncio.Future[str | None]:
-    """Start on the digest of a running match as it is now. Its next tick waits for that.
+    """Start on the digest of a match as it is now. Its next tick waits for that.
 
     All who ask between two ticks share one digest.
     """

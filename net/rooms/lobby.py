@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO, Protocol
 
 from net.limits import Limits
-from net.rooms.digests import digest_at_once
+from net.rooms.digests import digest_at_once, last_digest
 from net.rooms.directory import Directory
 from net.rooms.ended_match import EndedMatch, Result, ended_match_of, result_of
 from net.rooms.errors import RefusedError
@@ -39,8 +39,11 @@ class Recorder(Protocol):
     def discard(self, room: Room) -> bool:
         """Delete a room's journal, unless anyone has been told that it is stored."""
 
-    def retire(self, room: Room, result: Result) -> None:
-        """Store an ended room's result; then call `confirm_end` and the room's `announce_end`."""
+    def retire(self, room: Room) -> None:
+        """Store an ended room's result, once `complete_result` has returned.
+
+        Then call `confirm_end`, and the room's `announce_end`.
+        """
 
     async def open_replay(self, match_id: str) -> BinaryIO | None:
         """Open the match's replay, so far if it is still running. The caller closes it."""
@@ -222,15 +225,24 @@ class Lobby:
 
     def _retire(self, room: Room) -> None:
         self._remove(room)
-        result = result_of(room.summary(), digest_at_once(room))
+        assert room.result is not None
+        # A shutdown has no other match to hold up, and waits only briefly for all their results.
+        is_urgent = self.recorder is None or room.result["reason"] == SHUTDOWN
+        result = result_of(room.summary(), digest_at_once(room) if is_urgent else None)
         self.add_ended(result, room.reservations.hashes())
         if self.recorder is None:
             room.announce_end(self.ended[room.id].end_frame)
             self.confirm_end(room.id)
         else:
-            self.recorder.retire(room, result)
+            self.recorder.retire(room)
         for hook in self.on_departure:
             hook(room)
+
+    async def complete_result(self, room: Room) -> None:
+        """Add its digest to the result of a match that has just ended."""
+        result = self.unconfirmed_ends[room.id]
+        result["digest"] = result["digest"] or await last_digest(room)
+        self.ended[room.id] = self.ended[room.id]._replace(digest=result["digest"])
 
     def add_ended(self, result: Result, token_hashes: frozenset[bytes]) -> None:
         """List a match as ended. Nobody is told of the end until `confirm_end`."""

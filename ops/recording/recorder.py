@@ -83,6 +83,7 @@ class Recorder:
         self._commit = GroupCommit(storage, metrics, settings.fsync_every_s)
         self._scheduler = SnapshotScheduler(metrics, clock)
         self._journals: dict[str, Journal] = {}  # of running matches
+        self._ended_journals: dict[str, Journal] = {}  # that wait for their match's result
         self._writers: dict[str, JournalWriter] = {}  # of running and of finishing matches
         self._finishing: dict[str, asyncio.Task[None]] = {}
         self._late_results: dict[str, str] = {}  # why each is not stored yet
@@ -190,19 +191,17 @@ class Recorder:
         with contextlib.suppress(OSError):
             await self.storage.delete(match_id)
 
-    def retire(self, room: Room, result: Result) -> None:
+    def retire(self, room: Room) -> None:
         """Close an ended match's journal, and start storing its result and its replay."""
-        ended = self.lobby.ended[room.id]
         if (journal := self._journals.pop(room.id, None)) is not None:
-            journal.add_outcome(result, ended.token_hashes)
             journal.close()
+            self._ended_journals[room.id] = journal
             room.recording = NullRecording()  # breaks the cycle of room and journal
-        self._start_finishing(room.id, self._finish(result, ended, journal is not None, "", room))
+        self._start_finishing(room.id, self._finish(room.id, journal is not None, "", room))
 
-    def finish_recovered(self, result: Result, fault: str) -> None:
+    def finish_recovered(self, match_id: str, fault: str) -> None:
         """Store the result of a match that a start found ended, or with a `fault` set aside."""
-        ended = self.lobby.ended[result["id"]]
-        self._start_finishing(result["id"], self._finish(result, ended, True, fault, None))
+        self._start_finishing(match_id, self._finish(match_id, True, fault, None))
 
     def _start_finishing(self, match_id: str, work: Coroutine[Any, Any, None]) -> None:
         def done(task: asyncio.Task[None]) -> None:
@@ -213,10 +212,12 @@ class Recorder:
         self._finishing[match_id] = asyncio.create_task(work)
         self._finishing[match_id].add_done_callback(done)
 
-    async def _finish(
-        self, result: Result, ended: EndedMatch, has_journal: bool, fault: str, room: Room | None
-    ) -> None:
-        id = result["id"]
+    async def _finish(self, id: str, has_journal: bool, fault: str, room: Room | None) -> None:
+        if room is not None:
+            await self.lobby.complete_result(room)
+        result, ended = self.lobby.unconfirmed_ends[id], self.lobby.ended[id]
+        if id in self._ended_journals:
+            self._ended_journals.pop(id).add_outcome(result, ended.token_hashes)
         async with asyncio.TaskGroup() as tasks:
             storing = tasks.create_task(self._store_result(result))
             await asyncio.wait([storing], timeout=MAX_STORE_WAIT_S)

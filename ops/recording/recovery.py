@@ -156,7 +156,7 @@ class Recovery:
         except OSError:
             result, hashes = read(io.BytesIO())
         self._lobby.add_ended(stored or result, hashes)
-        self._recorder.finish_recovered(stored or result, fault)
+        self._recorder.finish_recovered(id, fault)
 
     def _suspect(self, saved: SavedMatch) -> Suspect | None:
         """Give the reason to believe that this match has killed a server, if there is one."""

@@ -1,10 +1,12 @@
-"""A running match's digest is that of one tick, and is taken while other matches go on."""
+"""A served match's digest is that of one tick, and is taken while other matches go on."""
 
 import asyncio
 
 import pytest
 
+from net.rooms import digests
 from net.rooms.digests import digest_in_slices
+from net.rooms.room import SHUTDOWN
 from support.serving import eventually, local_server
 
 
@@ -60,14 +62,62 @@ async def test_a_state_that_cannot_be_saved_has_no_digest():
 async def test_each_answer_about_a_running_match_has_the_digest_of_its_tick():
     async with local_server() as http:
         match = await http.match("rift", bots=True)
-        room, digests = http.lobby.rooms[match], {}
+        room, by_tick = http.lobby.rooms[match], {}
 
         def note():
-            digests[room.summary()["tick"]] = room.match.digest()
+            by_tick[room.summary()["tick"]] = room.match.digest()
 
         note()
         room.after_turn = note
-        while len(digests) < 10:
+        while len(by_tick) < 10:
             _, answer = await http.call("GET", f"/v1/matches/{match}")
-            assert answer["digest"] == digests[answer["tick"]]
+            assert answer["digest"] == by_tick[answer["tick"]]
         room.after_turn = None
+
+
+async def _count_passes_until_digest(lobby, match):
+    passes = 0
+    while lobby.ended[match].digest is None:
+        assert match in lobby.unconfirmed_ends
+        await asyncio.sleep(0)
+        passes += 1
+    return passes
+
+
+async def _stored_digests(http, match):
+    _, answer = await http.call("GET", f"/v1/matches/{match}")
+    _, page = await http.call("GET", "/v1/results")
+    return [each["digest"] for each in (answer, *page["results"])]
+
+
+async def test_an_end_is_told_only_once_its_digest_has_been_taken_in_slices(monkeypatch):
+    monkeypatch.setattr(digests, "MAX_SLICING_S", 60)
+    async with local_server() as http:
+        room = await _paused_rift(http)
+        room.end("deleted")
+        assert await _count_passes_until_digest(http.lobby, room.id) > 10
+        assert await _stored_digests(http, room.id) == [room.match.digest()] * 2
+
+
+async def test_a_result_waits_only_so_long_for_the_slices(monkeypatch):
+    monkeypatch.setattr(digests, "MAX_SLICING_S", 0)
+    async with local_server() as http:
+        room = await _paused_rift(http)
+        room.end("deleted")
+        assert await _count_passes_until_digest(http.lobby, room.id) < 10
+        assert await _stored_digests(http, room.id) == [room.match.digest()] * 2
+
+
+async def test_a_match_that_a_shutdown_ends_has_its_digest_at_once():
+    async with local_server() as http:
+        room = await _paused_rift(http)
+        room.end(SHUTDOWN)
+        assert http.lobby.ended[room.id].digest == room.match.digest()
+
+
+async def test_a_server_that_stops_during_the_last_digest_stores_it(tmp_path):
+    async with local_server(data_dir=tmp_path) as http:
+        room = await _paused_rift(http)
+        room.end("deleted")
+    async with local_server(data_dir=tmp_path) as http:
+        assert await _stored_digests(http, room.id) == [room.match.digest()] * 2

@@ -96,6 +96,20 @@ async def test_an_order_in_a_gap_is_confirmed_only_by_the_store(store, monkeypat
         assert stored_result(store, match)["error"] == "the server cannot record this match"
 
 
+async def test_a_match_that_is_dropped_before_its_last_digest_leaves_nobody_waiting(store):
+    async with members(store, 2) as servers:
+        match = await servers[0].match()
+        room, recorder = servers[0].lobby.rooms[match], servers[0].lobby.recorder
+        journal, faults = room.recording, []
+        journal._begin_gap("a gap")
+        journal.when_written(lambda: faults.append(journal.fault))
+        room.end("deleted")
+        recorder.release(recorder.storage.lease_of(match), "a lost lease")
+        assert faults == ["a lost lease"]
+        await until(lambda: owners(servers, match))
+        assert stored_result(store, match) is None
+
+
 class _DownBucket:
     async def put(self, match_id, read):
         raise OSError("it is down")
