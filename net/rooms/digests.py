@@ -8,8 +8,8 @@ from net.rooms.room import Room
 from net.rooms.slices import ROWS_PER_SLICE
 from sim.core.snapshot import SnapshotWriter, digest_of
 
-MAX_SLICING_S = 1.0
-"""How long an ended match's digest is taken in slices. Its result waits, so the rest is not."""
+MAX_SLICING_S = 0.25
+"""After this long the rest of an ended match's digest is taken at once, since its players wait."""
 
 
 def digest_at_once(room: Room) -> str | None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO, Protocol
 
 from net.limits import Limits
-from net.rooms.digests import digest_at_once, last_digest
+from net.rooms.digests import MAX_SLICING_S, digest_at_once, last_digest
 from net.rooms.directory import Directory
 from net.rooms.ended_match import EndedMatch, Result, ended_match_of, result_of
 from net.rooms.errors import RefusedError
@@ -25,6 +25,7 @@ from sim import Match, Pack
 
 _ARRIVAL_WAIT_S = 2.0  # well within the silence after which a client reconnects
 _THAW_WAIT_S = 5.0
+_END_WAIT_S = MAX_SLICING_S + MAX_STORE_WAIT_S
 
 
 class Recorder(Protocol):
@@ -39,8 +40,8 @@ class Recorder(Protocol):
     def discard(self, room: Room) -> bool:
         """Delete a room's journal, unless anyone has been told that it is stored."""
 
-    def retire(self, room: Room) -> None:
-        """Store an ended room's result, once `complete_result` has returned.
+    def retire(self, room: Room, result: Result) -> None:
+        """Store an ended room's result, after `add_digest`.
 
         Then call `confirm_end`, and the room's `announce_end`.
         """
@@ -226,7 +227,7 @@ class Lobby:
     def _retire(self, room: Room) -> None:
         self._remove(room)
         assert room.result is not None
-        # A shutdown has no other match to hold up, and waits only briefly for all their results.
+        # Only a recorder can wait for slices. A shutdown has no match left to hold up.
         is_urgent = self.recorder is None or room.result["reason"] == SHUTDOWN
         result = result_of(room.summary(), digest_at_once(room) if is_urgent else None)
         self.add_ended(result, room.reservations.hashes())
@@ -234,15 +235,18 @@ class Lobby:
             room.announce_end(self.ended[room.id].end_frame)
             self.confirm_end(room.id)
         else:
-            self.recorder.retire(room)
+            self.recorder.retire(room, result)
         for hook in self.on_departure:
             hook(room)
 
-    async def complete_result(self, room: Room) -> None:
-        """Add its digest to the result of a match that has just ended."""
+    async def add_digest(self, room: Room) -> bool:
+        """Give the result of a match that has just ended its digest. Tell whether it changed."""
         result = self.unconfirmed_ends[room.id]
-        result["digest"] = result["digest"] or await last_digest(room)
-        self.ended[room.id] = self.ended[room.id]._replace(digest=result["digest"])
+        if result["digest"] is not None or (digest := await last_digest(room)) is None:
+            return False
+        result["digest"] = digest
+        self.ended[room.id] = self.ended[room.id]._replace(digest=digest)
+        return True
 
     def add_ended(self, result: Result, token_hashes: frozenset[bytes]) -> None:
         """List a match as ended. Nobody is told of the end until `confirm_end`."""
@@ -272,7 +276,7 @@ class Lobby:
 
     async def until_ends_confirmed(self) -> None:
         """Wait, briefly, until every ended match's result is stored."""
-        await self.transfers.wait_while(lambda: bool(self.unconfirmed_ends), MAX_STORE_WAIT_S)
+        await self.transfers.wait_while(lambda: bool(self.unconfirmed_ends), _END_WAIT_S)
 
     async def until_settled(self, match_id: str) -> None:
         """Wait, briefly, while a transfer or an end leaves it open whether a match runs here."""
@@ -283,7 +287,7 @@ class Lobby:
             )
         else:
             await self.until_thawed(lambda each: each is room)
-        await self.transfers.wait_while(lambda: match_id in self.unconfirmed_ends, MAX_STORE_WAIT_S)
+        await self.transfers.wait_while(lambda: match_id in self.unconfirmed_ends, _END_WAIT_S)
 
     async def until_thawed(self, is_relevant: Callable[[Room], bool]) -> None:
         """Wait, briefly, until no room that `is_relevant` picks is frozen for a transfer."""

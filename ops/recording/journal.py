@@ -30,6 +30,10 @@ _CRASH_WATCH_S = 5  # of match time after a recovery, in which a death makes the
 _REST_PER_SNAPSHOT = 4  # the pause after a snapshot, as a multiple of the time that it took
 
 
+def packed_outcome(result: Result, token_hashes: frozenset[bytes]) -> bytes:
+    return Outcome(result=result, token_hashes=sorted(token_hashes)).packed()
+
+
 @final
 class SnapshotScheduler:
     """Lets the matches take their snapshots one at a time, with a rest after each."""
@@ -192,8 +196,7 @@ class Journal:
 
     def add_outcome(self, result: Result, token_hashes: frozenset[bytes]) -> None:
         """Record the result, which lets a start finish the match without running it."""
-        outcome = Outcome(result=result, token_hashes=sorted(token_hashes))
-        self.writer.append(OUTCOME, outcome.packed())
+        self.writer.append(OUTCOME, packed_outcome(result, token_hashes))
 
     def when_written(self, then: Callable[[], None], must_sync: bool = False) -> None:
         """Call `then` once all records so far are written, or at once during a gap."""

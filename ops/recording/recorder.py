@@ -20,8 +20,8 @@ from net.rooms.recording import MAX_STORE_WAIT_S, NullRecording, Recording, not_
 from net.rooms.room import Room
 from ops.recording.disk import cause_of
 from ops.recording.encoder import CompressedSnapshot, head_of
-from ops.recording.entries import HEAD
-from ops.recording.journal import Journal, SnapshotScheduler
+from ops.recording.entries import HEAD, OUTCOME
+from ops.recording.journal import Journal, SnapshotScheduler, packed_outcome
 from ops.recording.journal_writer import CHECK_EVERY_S, GroupCommit, JournalWriter
 from ops.recording.metrics import RecordingMetrics
 from ops.recording.records import RecordingError
@@ -83,7 +83,6 @@ class Recorder:
         self._commit = GroupCommit(storage, metrics, settings.fsync_every_s)
         self._scheduler = SnapshotScheduler(metrics, clock)
         self._journals: dict[str, Journal] = {}  # of running matches
-        self._ended_journals: dict[str, Journal] = {}  # that wait for their match's result
         self._writers: dict[str, JournalWriter] = {}  # of running and of finishing matches
         self._finishing: dict[str, asyncio.Task[None]] = {}
         self._late_results: dict[str, str] = {}  # why each is not stored yet
@@ -191,17 +190,18 @@ class Recorder:
         with contextlib.suppress(OSError):
             await self.storage.delete(match_id)
 
-    def retire(self, room: Room) -> None:
+    def retire(self, room: Room, result: Result) -> None:
         """Close an ended match's journal, and start storing its result and its replay."""
         if (journal := self._journals.pop(room.id, None)) is not None:
+            # At once, so that a kill during the digest changes nothing else in the result.
+            journal.add_outcome(result, self.lobby.ended[room.id].token_hashes)
             journal.close()
-            self._ended_journals[room.id] = journal
             room.recording = NullRecording()  # breaks the cycle of room and journal
-        self._start_finishing(room.id, self._finish(room.id, journal is not None, "", room))
+        self._start_finishing(room.id, self._finish(result, journal is not None, "", room))
 
-    def finish_recovered(self, match_id: str, fault: str) -> None:
+    def finish_recovered(self, result: Result, fault: str) -> None:
         """Store the result of a match that a start found ended, or with a `fault` set aside."""
-        self._start_finishing(match_id, self._finish(match_id, True, fault, None))
+        self._start_finishing(result["id"], self._finish(result, True, fault, None))
 
     def _start_finishing(self, match_id: str, work: Coroutine[Any, Any, None]) -> None:
         def done(task: asyncio.Task[None]) -> None:
@@ -212,12 +212,14 @@ class Recorder:
         self._finishing[match_id] = asyncio.create_task(work)
         self._finishing[match_id].add_done_callback(done)
 
-    async def _finish(self, id: str, has_journal: bool, fault: str, room: Room | None) -> None:
-        if room is not None:
-            await self.lobby.complete_result(room)
-        result, ended = self.lobby.unconfirmed_ends[id], self.lobby.ended[id]
-        if id in self._ended_journals:
-            self._ended_journals.pop(id).add_outcome(result, ended.token_hashes)
+    async def _finish(
+        self, result: Result, has_journal: bool, fault: str, room: Room | None
+    ) -> None:
+        id = result["id"]
+        has_new_digest = room is not None and await self.lobby.add_digest(room)
+        ended = self.lobby.ended[id]
+        if has_new_digest and has_journal:
+            self._writers[id].append(OUTCOME, packed_outcome(result, ended.token_hashes))
         async with asyncio.TaskGroup() as tasks:
             storing = tasks.create_task(self._store_result(result))
             await asyncio.wait([storing], timeout=MAX_STORE_WAIT_S)

@@ -27,7 +27,7 @@ from ops.recording.journal_reader import SavedMatch, read_journal, restore_room,
 from ops.recording.recorder import Recorder
 from ops.recording.records import RecordingError
 from ops.recording.replay import load_bundled_pack, restore
-from sim import Event, Match, Pack
+from sim import RULES_VERSION, Event, Match, Pack
 from sim.events import REJECTED
 
 MAX_READ_TRIES = 50
@@ -98,7 +98,7 @@ class Recovery:
     async def _recover(self, id: str) -> Recovered | None:
         """Restore a match that is to run on; or else finish it, and return None."""
         began = time.process_time()
-        result = await self._stored_result(id)
+        result, digest = await self._stored_result(id), None
         try:
             if result is not None and result["reason"] == LOST:
                 raise RecordingError("its match already has the result `lost`")
@@ -111,6 +111,8 @@ class Recovery:
                 cpu_s = round(time.process_time() - began, 3)
                 room.log().info("match recovered", torn_bytes=saved.torn_bytes, cpu_s=cpu_s)
                 return Recovered(room, snapshot, saved.size, saved.end)
+            if result is None and saved.outcome and not saved.outcome.result.get("digest"):
+                digest = await self._last_digest(saved)
             fault = ""
             self._recorder.metrics.recoveries["ended"].inc()
         except Exception as error:
@@ -121,8 +123,18 @@ class Recovery:
             if result is None and await self._passes_on(id, fault):
                 return None
             self._report_set_aside(id, fault)
-        await self._finish(id, result, fault)
+        await self._finish(id, result, fault, digest)
         return None
+
+    async def _last_digest(self, saved: SavedMatch) -> str | None:
+        """Run an ended match's last ticks again, for the digest that its server had yet to take."""
+        if saved.end is None or saved.end.error or saved.last_segment.start.rules != RULES_VERSION:
+            return None
+        try:
+            _, snapshot = await self._restore(saved)
+        except RecordingError:
+            return None
+        return snapshot.digest
 
     async def _read(self, id: str, reader: Callable[[BinaryIO], T]) -> T:
         return await _with_retries(lambda: self._storage.read(id, reader))
@@ -149,14 +161,16 @@ class Recovery:
                 return json.loads(page[0][1]) if page else None
         return None
 
-    async def _finish(self, id: str, stored: Result | None, fault: str) -> None:
+    async def _finish(self, id: str, stored: Result | None, fault: str, digest: str | None) -> None:
         read = functools.partial(salvage_result, id)
         try:
             result, hashes = await self._read(id, read)
         except OSError:
             result, hashes = read(io.BytesIO())
+        if digest is not None:
+            result["digest"] = digest
         self._lobby.add_ended(stored or result, hashes)
-        self._recorder.finish_recovered(id, fault)
+        self._recorder.finish_recovered(stored or result, fault)
 
     def _suspect(self, saved: SavedMatch) -> Suspect | None:
         """Give the reason to believe that this match has killed a server, if there is one."""

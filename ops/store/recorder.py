@@ -118,9 +118,8 @@ class SharedRecorder(Recorder):
         for task in (lease.resuming, self._finishing.get(id)):
             if task is not None:
                 task.cancel()
-        for journals in (self._journals, self._ended_journals):
-            if id in journals:
-                journals.pop(id).close(cause)
+        if (journal := self._journals.pop(id, None)) is not None:
+            journal.close(cause)
         if lease.room is not None:
             lease.room.recording = NullRecording(cause)  # breaks the cycle of room and journal
         if (writer := self._writers.pop(id, None)) is not None:

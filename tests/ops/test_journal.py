@@ -10,6 +10,7 @@ import msgpack
 import pytest
 from structlog.testing import capture_logs
 
+from net.rooms import lobby
 from ops.recording import entries, folder_storage
 from ops.recording.encoder import JournalEncoder
 from ops.recording.records import RecordingError
@@ -352,3 +353,32 @@ async def test_two_servers_cannot_share_a_folder(tmp_path):
             await local_server(data_dir=tmp_path).__aenter__()
     with pytest.raises(StartError, match="cannot use the data folder"):
         await local_server(data_dir=tmp_path / "lock").__aenter__()
+
+
+async def test_a_kill_during_the_last_digest_changes_nothing_in_the_result(tmp_path, monkeypatch):
+    may_go_on, last_digest = asyncio.Event(), lobby.last_digest
+
+    async def held_up(room):
+        await may_go_on.wait()
+        return await last_digest(room)
+
+    monkeypatch.setattr(lobby, "last_digest", held_up)
+    async with local_server(data_dir=tmp_path / "data") as http:
+        match = await http.match()
+        room = http.lobby.rooms[match]
+        async with player(await http.seat(match)) as client:
+            await client.move((100, 0))
+            assert await client.settle(30)
+            writer = room.recording.writer
+            room.end("deleted")
+            await eventually(lambda: writer.is_drained)
+            shutil.copytree(tmp_path / "data", tmp_path / "killed")
+            may_go_on.set()
+            await client.wait_for("match_ended")
+        _, expected = await http.call("GET", "/v1/results")
+    assert expected["results"][0]["digest"] == room.match.digest()
+    async with local_server(data_dir=tmp_path / "killed") as http:
+        assert (await http.call("GET", "/v1/results"))[1] == expected
+        replay = await download(http, match)
+    assert verify(replay).verified_ticks == replay.ticks
+    assert replay.end.digest == room.match.digest()

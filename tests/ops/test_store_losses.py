@@ -10,6 +10,7 @@ import msgpack
 import pytest
 
 from net import Client
+from net.rooms import lobby
 from ops.recording import crash_trial, encoder
 from ops.recording.entries import read_commands
 from ops.recording.folder import FolderError
@@ -96,18 +97,20 @@ async def test_an_order_in_a_gap_is_confirmed_only_by_the_store(store, monkeypat
         assert stored_result(store, match)["error"] == "the server cannot record this match"
 
 
-async def test_a_match_that_is_dropped_before_its_last_digest_leaves_nobody_waiting(store):
-    async with members(store, 2) as servers:
-        match = await servers[0].match()
-        room, recorder = servers[0].lobby.rooms[match], servers[0].lobby.recorder
-        journal, faults = room.recording, []
-        journal._begin_gap("a gap")
-        journal.when_written(lambda: faults.append(journal.fault))
-        room.end("deleted")
-        recorder.release(recorder.storage.lease_of(match), "a lost lease")
-        assert faults == ["a lost lease"]
-        await until(lambda: owners(servers, match))
-        assert stored_result(store, match) is None
+async def test_a_match_that_is_dropped_before_its_last_digest_keeps_its_result(store, monkeypatch):
+    monkeypatch.setattr(lobby, "last_digest", lambda _: asyncio.Future())
+    async with members(store, 2) as (a, _):
+        match = await a.match()
+        room, recorder = a.lobby.rooms[match], a.lobby.recorder
+        async with player(await a.seat(match)) as client:
+            await confirmed_move(client)
+            writer = room.recording.writer
+            room.end("deleted")
+            result = {**a.lobby.unconfirmed_ends[match], "digest": room.match.digest()}
+            await until(lambda: writer.is_drained)
+            recorder.release(recorder.storage.lease_of(match), "planted")
+            await client.wait_for("match_ended")
+        assert stored_result(store, match).items() >= result.items()
 
 
 class _DownBucket:
