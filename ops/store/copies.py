@@ -52,6 +52,7 @@ class JournalCopies:
         # Copies that no lease adds to. Each stays until the store says that it is needless.
         self.idle: list[JournalCopy] = []
         self._active: list[JournalCopy] = []
+        self._undeleted: dict[Path, JournalCopy] = {}  # needless, but perhaps still on the disk
         self._disk = disk
         self._folder = folder
         self._jobs = SerialJobs(disk)
@@ -75,6 +76,7 @@ class JournalCopies:
         """Start the copy of a new lease, with the journal so far."""
         copy = JournalCopy(match_id, fence, self._path(match_id, fence), 0, data)
         copy.has_run_here = True
+        self._undeleted.pop(copy.path, None)
         self._active.append(copy)
         return copy
 
@@ -102,6 +104,7 @@ class JournalCopies:
         while True:
             await asyncio.sleep(WRITE_EVERY_S)
             await self.write()
+            await self.delete(list(self._undeleted.values()))
 
     async def write(self, must_sync: bool = False) -> None:
         """Add to each file what waits for it. What the disk refuses goes on waiting."""
@@ -157,15 +160,23 @@ class JournalCopies:
         return [each for each in (*self._active, *self.idle) if each.match_id == match_id]
 
     async def delete(self, copies: list[JournalCopy]) -> None:
-        def delete() -> None:
-            for copy in copies:
-                _close(copy)
-                with contextlib.suppress(OSError):
-                    self._disk.delete(copy.path)
-
+        """Delete copies. If the disk refuses, or this is cancelled, `keep_writing` tries again."""
         if copies:
             self._forget(copies)
-            await self._jobs.run(delete)
+            # A name without a fence could be another journal's by then.
+            self._undeleted |= {
+                each.path: each for each in copies if each.path.suffix == STORE_COPY
+            }
+            for copy in await self._jobs.run(lambda: list(filter(self._delete, copies))):
+                self._undeleted.pop(copy.path, None)
+
+    def _delete(self, copy: JournalCopy) -> bool:
+        _close(copy)
+        try:
+            self._disk.delete(copy.path)
+        except OSError:
+            return False
+        return True
 
     def _forget(self, copies: list[JournalCopy]) -> None:
         self._active = [each for each in self._active if each not in copies]

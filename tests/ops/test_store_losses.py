@@ -12,6 +12,7 @@ import pytest
 from net import Client
 from net.rooms import lobby
 from ops.recording import crash_trial, encoder
+from ops.recording.disk import Disk
 from ops.recording.entries import read_commands
 from ops.recording.folder import FolderError
 from ops.serving.server import StartError
@@ -111,6 +112,23 @@ async def test_a_match_that_is_dropped_before_its_last_digest_keeps_its_result(s
             recorder.release(recorder.storage.lease_of(match), "planted")
             await client.wait_for("match_ended")
         assert stored_result(store, match).items() >= result.items()
+
+
+async def test_a_copy_that_the_disk_would_not_delete_is_deleted_later(store, monkeypatch):
+    delete, refused = Disk.delete, set()
+
+    def refuse_once(disk, path):
+        if path.suffix == ".copy" and path not in refused:
+            refused.add(path)
+            raise OSError("planted")
+        delete(disk, path)
+
+    monkeypatch.setattr(Disk, "delete", refuse_once)
+    async with member(store) as http:
+        match, journals = await http.match(), http.server.folder.journals
+        await until(lambda: list(journals.iterdir()))
+        await end_and_verify(http, match)
+        await until(lambda: refused and not list(journals.iterdir()))
 
 
 class _DownBucket:
