@@ -163,7 +163,13 @@ def test_a_room_that_is_removed_while_it_waits_gets_no_tick(ticker):
 
 def test_a_room_that_its_overdue_tick_removes_does_not_wait_again(ticker):
     busy, _ = _two_rooms(ticker, 1000.25)
-    busy.tick = lambda: busy.times.append(ticker.loop.now) or ticker.remove(busy)
+
+    def last_tick():
+        busy.times.append(ticker.loop.now)
+        ticker.remove(busy)
+        return True
+
+    busy.tick = last_tick
     ticker.loop.run(0.4)
     assert len(busy.times) == 1
 
