@@ -61,7 +61,9 @@ export class Renderer {
     readonly camera: Camera,
   ) {
     this.#ground = new Ground(content.level);
-    camera.bounds = content.level.bounds;
+    const [low, high] = (camera.bounds = content.level.bounds);
+    // A match that waits for its players has no unit to look at yet.
+    if (!camera.isPositioned) camera.lookAt([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2]);
   }
 
   setPointer(pointer: Point | undefined, buttons: number): void {
