@@ -103,6 +103,16 @@ class BrokenParts:
         note = f" (left out for errors: {', '.join(self.left_out)})" if self.left_out else ""
         return EditRefused(f"{where} has a fault: {problem.message}{note}", "pack_errors")
 
+    def _field_of(self, document: Document, problem: Problem) -> str:
+        """Name the field with an error, since the page that shows the refusal covers its form."""
+        for each in self._analysis.problems:  # only these have marks that lead to a field
+            location = self._analysis.location_of(each) if each.message == problem.message else None
+            stored = self._analysis.documents.get(location.address or "") if location else None
+            names = [key for key in location.path if isinstance(key, str)] if location else []
+            if names and stored and (stored.kind, stored.id) == (document.kind, document.id):
+                return f", in `{names[-1]}`,"
+        return ""
+
     def _leave_out_file(self, problem: Problem) -> None:
         """Leave out a file that cannot be read as documents."""
         disk = self._analysis.disk
@@ -130,7 +140,7 @@ class BrokenParts:
         is_hero = (kind, id) in self._owners and not is_spare
         is_stuck = keys in self._removed[document.data.mark]
         if (kind, id) in self._needed or kind == "pack" or is_hero or is_stuck:
-            raise self._refusal(f"{kind} {id!r}", problem)
+            raise self._refusal(f"{kind} {id!r}{self._field_of(document, problem)}", problem)
         return document, keys
 
     def _remove_from(self, layers: list[Layer]) -> None:

@@ -72,9 +72,14 @@ def test_a_broken_part_that_is_not_needed_is_left_out(tmp_path, file, old, new, 
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("kick.yaml", "amount: hurt", "amount: oops", "buff 'sore' has a fault: unknown name"),
+        (
+            "kick.yaml",
+            "amount: hurt",
+            "amount: oops",
+            "buff 'sore', in `amount`, has a fault: unkn",
+        ),
         ("kick.yaml", "{hurt: 5}", "{hurt: 5", r"unknown buff 'sore'.*for errors: kick\.yaml"),
-        ("monk.yaml", "700", "oops", "unit 'monk' has a fault"),
+        ("monk.yaml", "700", "oops", "unit 'monk', in `max_health`, has a fault"),
     ],
 )
 def test_an_error_in_what_the_skill_needs_is_named(tmp_path, file, old, new, message):
@@ -103,8 +108,8 @@ def test_a_level_plays_without_a_broken_part_that_it_does_not_name(
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
-        ("monk.yaml", "700", "oops", "unit 'monk' has a fault"),
-        ("kick.yaml", "amount: 1", "amount: oops", "skill 'kick' has a fault"),
+        ("monk.yaml", "700", "oops", "unit 'monk', in `max_health`, has a fault"),
+        ("kick.yaml", "amount: 1", "amount: oops", "skill 'kick', in `amount`, has a fault"),
     ],
 )
 def test_an_error_in_what_the_level_names_prevents_play(tmp_path, file, old, new, message):

@@ -194,6 +194,41 @@ async def test_a_two_sided_level_is_made_with_the_mouse_saved_and_played(page, s
     assert (grunt.x, grunt.y) == pytest.approx((1400, -100), abs=50)
 
 
+@pytest.mark.slow
+async def test_the_first_level_of_the_docs_has_a_wave_that_walks(page, shoot, tmp_path):
+    pack = pack_of(tmp_path)
+    with EditorProcess(pack) as editor:
+        await visit(page, editor)
+        await button(page, "New").click()
+        await page.get_by_role("radio", name="level").check()
+        await button(page, "Create").click()
+        mouse = await MapMouse(page).calibrate()
+        await page.get_by_label("As I draw").check()
+        await mouse.use("Seat")
+        await mouse.click([-1000, -1500])
+        await mouse.use("Route")
+        await mouse.click([-1500, 1000])
+        await mouse.double_click([-500, 1000])
+        await button(page, "Close the inspector").click()
+        await button(page, "Add a node").click()
+        await page.get_by_role("option", name="spawn_wave").click()
+        await mouse.click([-1500, 1000])
+        await button(page, "Raise team").click()
+        await pick(page, "Add to units", "melee_minion")
+        await pick(page, "Add to with", "lane")
+        await field(page, "with lane").fill("route_1")
+        await field(page, "with lane").press("Enter")
+        await expect_problems(page, "No problems")
+        await shoot("map-first-level")
+        await save(page)
+
+    played = Match(load(pack).pack, "new_level", seed=0)
+    for _ in range(200):
+        played.step([])
+    [minion] = played.roster.units
+    assert (minion.team, minion.x) == (1, pytest.approx(-500, abs=50))
+
+
 YARD = """\
 kind: level
 id: yard
@@ -318,7 +353,7 @@ async def test_shapes_are_changed_in_one_history_and_a_fault_stays_in_its_place(
     await field(page, "point 1 x").fill("west")
     await expect(page.get_by_role("note")).to_contain_text("west")
     await button(page, "Play").click()
-    await expect(page.get_by_role("dialog")).to_contain_text("level 'yard' has a fault")
+    await expect(page.get_by_role("dialog")).to_contain_text("level 'yard', in walls, has a fault")
     await button(page, "Back to the map").click()
     await page.keyboard.press("Control+z")
     await button(page, "Close the inspector").click()

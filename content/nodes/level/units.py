@@ -37,7 +37,7 @@ class SpawnUnits(Spawn, type="spawn_units", runtime=units.SpawnUnits):
 
 
 class SpawnWave(Spawn, type="spawn_wave", runtime=units.SpawnWave):
-    """Spawns a column of units, the first at `at` and the rest behind it."""
+    """Spawns a column of units, whose front is the point `at`."""
 
     units = ComputedList(ComputedUnit(), "What to spawn, front first.", at_least=1)
     toward = Position("What the column faces; by default east.").optional()

@@ -2,6 +2,7 @@
 
 import { Plus, X } from "lucide-react";
 import { type MouseEvent, useState } from "react";
+import { TextWithCode } from "../forms/Faults";
 import { SchemeForm } from "../forms/SchemeForm";
 import { categoryStyle } from "../graph/categories";
 import { useSharedSelection } from "../map/requests";
@@ -157,7 +158,9 @@ export function Inspector({ scene }: { scene: Scene }) {
       </header>
       {item ? (
         <>
-          <p className="muted">{helpOf(item).replaceAll("`", "")}</p>
+          <p className="muted">
+            <TextWithCode text={helpOf(item)} />
+          </p>
           {isLoose(selfAndAncestors(item).at(-1)!) && (
             <p className="notice warning">
               It is kept, but does not run and is not checked until it is connected.
