@@ -130,7 +130,7 @@ def test_play_takes_the_drafts_or_names_their_fault(tmp_path):
     assert played.metadata == {"teams": [2], "leftOut": []}
     assert load_bundle(played.bundle.data).pack.levels["yard"].seats[0].at.x == 70
     tab.edit("yard")["seats"][0]["at"] = "here"
-    with pytest.raises(EditRefused, match="'yard', in `at`, has a fault: expected a point"):
+    with pytest.raises(EditRefused, match="level 'yard', in `at`, has a fault: expected a point"):
         tab.ask("play", requests.LevelRequest, level="yard")
 
 

@@ -175,7 +175,8 @@ def test_a_skill_without_a_hero_gets_a_stand_in_who_can_cast_it_at_once(tmp_path
 
 def test_a_skill_with_a_fault_is_not_tried(tab):
     tab.edit("jab")["cast"]["amount"] = "hrut"
-    with pytest.raises(EditRefused, match="'jab', in `amount`, has a fault: unknown name 'hrut'"):
+    message = "skill 'jab', in `amount`, has a fault: unknown name 'hrut'"
+    with pytest.raises(EditRefused, match=message):
         tab.ask("practice", requests.PracticeRequest, skill="jab")
 
 
