@@ -106,9 +106,11 @@ class BrokenParts:
     def _field_of(self, document: Document, problem: Problem) -> str:
         """Name the field with an error, since the page that shows the refusal covers its form."""
         for each in self._analysis.problems:  # only these have marks that lead to a field
-            location = self._analysis.location_of(each) if each.message == problem.message else None
-            stored = self._analysis.documents.get(location.address or "") if location else None
-            names = [key for key in location.path if isinstance(key, str)] if location else []
+            location = self._analysis.location_of(each)
+            if location is None or each.message != problem.message:
+                continue
+            stored = self._analysis.documents.get(location.address or "")
+            names = [key for key in location.path if isinstance(key, str)]
             if names and stored and (stored.kind, stored.id) == (document.kind, document.id):
                 return f", in `{names[-1]}`,"
         return ""

@@ -1,4 +1,4 @@
-"""Takes the digest of a served match without holding up the other matches."""
+"""Takes the digest of a served match, at once or without holding up the other matches."""
 
 from __future__ import annotations
 

@@ -195,7 +195,7 @@ class Journal:
             self._encoder.end(result["reason"], result["winner"], result["error"])
 
     def add_outcome(self, result: Result, token_hashes: frozenset[bytes]) -> None:
-        """Record the result, which lets a start finish the match without running it."""
+        """Record the result, from which a start can finish the match."""
         self.writer.append(OUTCOME, packed_outcome(result, token_hashes))
 
     def when_written(self, then: Callable[[], None], must_sync: bool = False) -> None:
