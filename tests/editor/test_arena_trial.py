@@ -114,6 +114,9 @@ async def test_a_skill_is_tried_cast_again_and_debugged(page, shoot, tmp_path):
                 return await running() == 0
 
             await until(has_ended)
+            for address, name in [("debug", "Replays"), ("", "Ended matches")]:
+                await page.goto(f"{editor.url}/#/{address}")
+                await expect(page.get_by_label(name)).to_contain_text("It was stopped")
 
             # This one has a cooldown, so casting it again takes a new match.
             await page.goto(f"{editor.url}/#/pack/skill/reaver_q")

@@ -91,14 +91,19 @@ export async function leaveSeat(match: string): Promise<void> {
 }
 
 const END_REASONS: Record<string, string> = {
-  deleted: "It was ended from outside",
+  // The pages end a practice match this way too, and the match's replay is kept.
+  deleted: "It was stopped",
   abandoned: "Its players left",
   unjoined: "Nobody came",
   error: "It failed",
   shutdown: "The server stopped",
 };
 
+export function describeReason(reason: string): string {
+  return END_REASONS[reason] ?? reason.replaceAll("_", " ");
+}
+
 export function describeOutcome({ reason, winner }: Outcome): string {
-  const why = END_REASONS[reason] ?? reason.replaceAll("_", " ");
+  const why = describeReason(reason);
   return winner === null ? why : `Team ${winner} won: ${why}`;
 }

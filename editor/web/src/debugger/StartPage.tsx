@@ -3,6 +3,7 @@
 import { RotateCw, Upload } from "lucide-react";
 import { type DragEvent, useEffect, useState } from "react";
 import { Link } from "wouter";
+import { describeReason } from "../arena/matches";
 import { api, errorMessage } from "../shell/http";
 import { formatTickTime } from "./display";
 import { DEBUG_ROUTES, RemoteSession } from "./remoteSession";
@@ -53,7 +54,7 @@ function MatchList({ matches, emptyText }: { matches?: Match[]; emptyText: strin
           </span>
           <span className="muted">{formatTickTime(tick, tick_rate).slice(0, -3)}</span>
           <span className={`debug-chip debug-${state === "running" ? "success" : "idle"}`}>
-            {result?.reason ?? state}
+            {result ? describeReason(result.reason) : state}
           </span>
         </Link>
       ))}
