@@ -335,7 +335,7 @@ def hit_summary(hit: Json) -> Json:
         side: hit[side] and {"id": hit[side]["id"], "name": hit[side]["name"]}
         for side in ("source", "target")
     }
-    names = ("tick", "index", "is_heal", "amount", "school", "crit", "stopped_by")
+    names = ("tick", "index", "is_heal", "amount", "school", "crit", "stopped_by", "cause")
     cause = hit["cause"]
     uncaused = "Lifesteal" if hit["is_heal"] else "Attack"
     what = uncaused if cause is None else cause.get("buff") or hit["skill"]

@@ -151,6 +151,7 @@ class _RecordedSegment:
             "target": self._describe_unit(event["unit"]),
             "what": event["skill"] or None,
             "stopped_by": None,
+            "cause": None,
         }
 
 

@@ -22,6 +22,32 @@ from support.pack_pages import button
 from support.recording import player
 from support.serving import TICKWOOD, ServerProcess, http_to, until
 
+CURSE = """
+kind: unit
+id: witch
+stats: {max_health: 500}
+skills: {q: curse}
+---
+kind: skill
+id: curse
+describe: {name: Curse, aim: unit, range: 600}
+cast: {type: add_buff, target: target, buff: cursed}
+buffs:
+  cursed:
+    describe: {name: Cursed}
+    duration_ms: 3000
+    on_expired: {type: damage, target: holder, amount: 80, school: pure}
+---
+kind: scenario
+id: late_hit
+units:
+  hero: {unit: witch}
+  victim: {unit: dummy, team: 2, at: [500, 0]}
+steps:
+  - {at_ms: 0, unit: hero, cast: q, target: victim}
+  - {at_ms: 3000, expect: victim.health == 0}
+"""
+
 
 @pytest.fixture(scope="module")
 def pack(tmp_path_factory):
@@ -190,6 +216,23 @@ async def test_a_failed_scenario_opens_at_its_failing_tick(page, shoot, pack):
         await shoot("debugger-scenario")
         await page.get_by_role("link", name="Open in the editor").click()
         await expect(page).to_have_url(f"{editor.url}/#/pack/skill/reaver_q/cast/children/4")
+
+
+@pytest.mark.slow
+async def test_the_debugger_opens_on_a_tree_that_has_run(page, shoot, tmp_path):
+    tree = page.get_by_role("region", name="Tree", exact=True)
+    with ServerProcess("--pack", str(pack_of(tmp_path, {"curse.yaml": CURSE}))) as server:
+        # The cast is long over, and the tree that dealt the hit is the victim's.
+        await page.goto(f"{server.url}/#/debug/scenario/late_hit")
+        await expect(tree.get_by_role("heading")).to_have_text("Cursed: on_expired")
+        await expect(tree).to_contain_text("success on this tick")
+        await shoot("debugger-late-hit")
+
+        # A unit that the user picks stays selected, and shows the first tree that runs.
+        await page.get_by_role("region", name="Units").get_by_role("button", name="hero").click()
+        await expect(tree).to_contain_text("No tree is running here")
+        await page.get_by_role("slider", name="Tick").fill("0")
+        await expect(tree.get_by_role("heading")).to_have_text("Curse: cast")
 
 
 @pytest.mark.slow

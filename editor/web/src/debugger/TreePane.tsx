@@ -160,7 +160,9 @@ export function TreePane({ selectedTree }: { selectedTree: SelectedTree }) {
             breakpoints and the arithmetic of hits need the match to run again.
           </p>
         ) : (
-          <p className="muted">No tree runs here. Pick another unit, on the map or in the list.</p>
+          <p className="muted">
+            No tree is running here. Pick a tree or another unit, or go to another tick.
+          </p>
         )}
       </section>
     );

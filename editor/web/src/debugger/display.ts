@@ -32,11 +32,12 @@ export function formatStatChanges({ changes }: Buff): string[] {
   });
 }
 
-/** Returns the tree to show first: a cast, or else one that has just done something. */
+/** Returns the tree to show first: a cast, or else one that has just done something, if any. */
 export function defaultTree(trees: Tree[]): string | undefined {
-  const score = ({ label, instances: [first] }: Tree) =>
-    first ? 1 + (label === "cast" ? 1000 : 0) + Object.keys(first.nodes).length : 0;
-  return trees.toSorted((a, b) => score(b) - score(a))[0]?.ref;
+  const score = ({ label, instances }: Tree) =>
+    (label === "cast" ? 1000 : 0) + Object.keys(instances[0]!.nodes).length;
+  const active = trees.filter((tree) => tree.instances.length > 0);
+  return active.toSorted((a, b) => score(b) - score(a))[0]?.ref;
 }
 
 export function flattenTree(root: TreeNode): TreeNode[] {

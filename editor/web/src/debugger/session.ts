@@ -14,6 +14,7 @@ import type {
   ScenarioFailure,
   Hit,
   HitId,
+  HitSummary,
   Marks,
   TickState,
   TreeNode,
@@ -84,6 +85,7 @@ export abstract class DebugSession {
   protected isClosed = false;
   #outlines = new Map<string, Promise<TreeNode>>();
   #requestedHit?: HitId;
+  #isOpening = true;
 
   constructor(protected readonly remote: RemoteSession) {}
 
@@ -121,6 +123,18 @@ export abstract class DebugSession {
       this.closeHit();
       this.selectUnit(tickState.stop.unit, tickState.stop.tree, tickState.stop.ref);
     } else if (unit === undefined) this.selectUnit(firstUnit(scene));
+    else if (this.#isOpening && tickState.owner === unit) {
+      this.#isOpening = false;
+      // A skill may act through a buff on its victim, long after the caster's own trees have ended.
+      const hit = tickState.hits.find(({ source, cause }) => cause && source?.id === unit);
+      if (hit && !chosen) this.#selectCause(hit);
+    }
+  }
+
+  /** Selects the node or effect that dealt a hit, or else the hit's source. */
+  #selectCause({ cause, source, target }: HitSummary | Hit): void {
+    if (cause) this.selectUnit(cause.unit ?? target.id, cause.tree ?? cause.ref, cause.ref);
+    else if (source) this.selectUnit(source.id);
   }
 
   /** Selects a unit and has the camera follow it, optionally with one of its trees and nodes. */
@@ -174,10 +188,8 @@ export abstract class DebugSession {
       (error) => void (id === this.#requestedHit && this.fail(error)),
     );
     if (!hit || id !== this.#requestedHit) return;
-    const { cause, source, target } = hit;
     this.set({ hit, error: undefined });
-    if (cause) this.selectUnit(cause.unit ?? target.id, cause.tree ?? cause.ref, cause.ref);
-    else if (source) this.selectUnit(source.id);
+    this.#selectCause(hit);
   }
 
   closeHit(): void {

@@ -110,6 +110,8 @@ export interface HitSummary extends HitId {
   source: UnitRef | null;
   target: UnitRef;
   what: string | null;
+  /** The node or effect that dealt the hit; null for a basic attack, or lifesteal. */
+  cause: { ref: string; origin: string; tree?: string; unit?: number; buff?: string } | null;
 }
 
 /** One step in the calculation of a hit's damage or healing. */
@@ -131,8 +133,6 @@ export interface Hit extends Omit<HitSummary, "what"> {
   target: UnitRef & { buffs: Buff[] };
   skill: string | null;
   tags: string[];
-  /** The node or effect that dealt the hit; null for a basic attack, or lifesteal. */
-  cause: { ref: string; origin: string; tree?: string; unit?: number; buff?: string } | null;
   /** The past tick on which lag compensation found the target, and how far off it was then. */
   rewind: { tick: number; ms: number; cm: number } | null;
   steps: DamageStep[];
