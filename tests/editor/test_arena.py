@@ -223,7 +223,7 @@ async def test_a_level_speaks_prompts_kills_and_ends(page, shoot):
         await page.keyboard.press("Enter")
 
         victory = page.get_by_role("region", name="Victory")
-        await expect(victory).to_contain_text("Team 1 won: <b>done</b>")
+        await expect(victory).to_contain_text("The players won: <b>done</b>")
         await expect(page.locator(".arena-strip .arena-badge")).to_have_text("ended")
         await expect(page.get_by_role("button", name="Leave the seat")).to_have_count(0)
         await shoot("arena-victory")

@@ -39,7 +39,7 @@ export function EndScreen(props: Props) {
     <MessageOverlay
       title={isDecided ? (team === outcome.winner ? "Victory" : "Defeat") : "The match has ended"}
     >
-      <p className="muted">{describeOutcome(outcome)}</p>
+      <p className="muted">{describeOutcome(outcome, seats)}</p>
       {outcome.error && <p className="notice error">{outcome.error}</p>}
       <ResultKeys keys={outcome.keys ?? {}} syncedKeys={syncedKeys} />
       <Scoreboard {...{ seats, content, syncedKeys, counts, you }} />

@@ -204,7 +204,7 @@ export default function MatchList() {
                 <span
                   style={{ color: result.winner === null ? undefined : teamColour(result.winner) }}
                 >
-                  {describeOutcome(result)}
+                  {describeOutcome(result, result.seats)}
                 </span>
                 <time className="muted">{formatClock(result.ticks / result.tick_rate)}</time>
               </div>

@@ -103,7 +103,17 @@ export function describeReason(reason: string): string {
   return END_REASONS[reason] ?? reason.replaceAll("_", " ");
 }
 
-export function describeOutcome({ reason, winner }: Outcome): string {
-  const why = describeReason(reason);
-  return winner === null ? why : `Team ${winner} won: ${why}`;
+/** Reasons that add nothing once the winner is named. `finished` is `end_match`'s default. */
+const REDUNDANT_REASONS = ["victory", "defeat", "finished"];
+
+function describeWinner(winner: number, seats: SeatResult[]): string {
+  const teams = new Set(seats.map((seat) => seat.team));
+  if (teams.size !== 1) return `Team ${winner} won`;
+  return teams.has(winner) ? "The players won" : "The players lost";
+}
+
+export function describeOutcome({ reason, winner }: Outcome, seats: SeatResult[]): string {
+  if (winner === null) return describeReason(reason);
+  const verdict = describeWinner(winner, seats);
+  return REDUNDANT_REASONS.includes(reason) ? verdict : `${verdict}: ${describeReason(reason)}`;
 }
