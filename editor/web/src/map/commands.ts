@@ -2,12 +2,13 @@
 
 import { initialValueOf } from "../forms/initialValues";
 import { pluralize } from "../pack/NameDialogs";
+import { midpoint } from "../shell/points";
 import { copyOf, toPortable, fromPortable } from "../workspace/identity";
 import { workspace } from "../workspace/store";
 import type { Docs, EditOptions, Form, Path, Point } from "../workspace/types";
 import { addRule, addShape, removeCorner, removeShapes, setCorners } from "./model/edits";
 import { boxOfFigures, type Figure, figureId, pointsOf } from "./model/figure";
-import { midpoint, minus, plus, snapToGrid } from "./model/geometry";
+import { minus, plus, snapToGrid } from "./model/geometry";
 import { placeTypeOf, requiredPlaceOf } from "./model/placeFields";
 import { copyShapes, mirrorImages, movedShape, type Shape, withFreeNames } from "./model/shapes";
 import { isShown, preferences } from "./preferences";

@@ -1,9 +1,10 @@
 /** Pans and zooms a map, and remembers each document's last view. */
 
 import type { StoreApi } from "zustand";
+import { midpoint } from "../shell/points";
 import type { DocKey } from "../workspace/types";
 import { boxOfFigures } from "./model/figure";
-import { type Box, boxHolds, fitView, midpoint, type View, visibleBox } from "./model/geometry";
+import { type Box, boxHolds, fitView, type View, visibleBox } from "./model/geometry";
 import type { ShownNode } from "./model/nodeFigures";
 import { type MapState, selectedFigures } from "./state";
 

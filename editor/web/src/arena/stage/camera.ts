@@ -1,6 +1,7 @@
 /** The stage's camera: converts between the world and the screen, pans, zooms and follows. */
 
 import type { Level, Point } from "@tickwood/client";
+import { midpoint } from "../../shell/points";
 
 const MAX_SCALE = 1.2;
 /** The scale at which a fight is easy to read, in pixels per centimetre. */
@@ -86,7 +87,7 @@ export class Camera {
     const low: Point = [Math.min(...xs) - 400, Math.min(...ys) - 400];
     const high: Point = [Math.max(...xs) + 400, Math.max(...ys) + 400];
     this.scale = Math.min(FIGHT_SCALE, this.#scaleToFit(low, high));
-    this.lookAt([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2]);
+    this.lookAt(midpoint(low, high));
     this.isPositioned = true;
   }
 

@@ -1,6 +1,7 @@
 /** Draws the minimap: the terrain, fog, zones, units and the camera's rectangle. */
 
 import type { Level, Point } from "@tickwood/client";
+import { midpoint } from "../../shell/points";
 import { Camera } from "./camera";
 import type { Fog } from "./fog";
 import { drawGround } from "./ground";
@@ -38,7 +39,7 @@ export class Minimap {
     const [wide, tall] = [high[0] - low[0], high[1] - low[1]];
     const scale = Math.min((size * 1.3) / wide, size / tall);
     const [width, height] = [Math.ceil(wide * scale), Math.ceil(tall * scale)];
-    const [x, y] = [low[0] + wide / 2, low[1] + tall / 2];
+    const [x, y] = midpoint(low, high);
     Object.assign(this.camera, { x, y, scale, width, height });
     const ctx = newCanvas(width * pixelRatio, height * pixelRatio);
     ctx.scale(pixelRatio, pixelRatio);

@@ -1,6 +1,7 @@
 /** Renders one frame of a scene, layer by layer, and finds what lies under a pixel of it. */
 
 import type { Content, Entity, Point } from "@tickwood/client";
+import { midpoint } from "../../shell/points";
 import type { Camera } from "./camera";
 import { drawColliders, drawEventEffects, drawProjectiles } from "./effects";
 import { Fog } from "./fog";
@@ -63,7 +64,7 @@ export class Renderer {
     this.#ground = new Ground(content.level);
     const [low, high] = (camera.bounds = content.level.bounds);
     // A match that waits for its players has no unit to look at yet.
-    if (!camera.isPositioned) camera.lookAt([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2]);
+    if (!camera.isPositioned) camera.lookAt(midpoint(low, high));
   }
 
   setPointer(pointer: Point | undefined, buttons: number): void {

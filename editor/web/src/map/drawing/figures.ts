@@ -2,10 +2,11 @@
 
 import { FONT, teamColour } from "../../arena/stage/appearance";
 import { circle, fill, polyline, stroke } from "../../arena/stage/drawing";
+import { midpoint } from "../../shell/points";
 import type { Point } from "../../workspace/types";
 import { DOT_PX, ringPx } from "../input/pointer";
 import { centreOf, edgesOf, type Figure } from "../model/figure";
-import { distance, midpoint, toScreen, type View } from "../model/geometry";
+import { distance, toScreen, type View } from "../model/geometry";
 
 export type Context = CanvasRenderingContext2D;
 

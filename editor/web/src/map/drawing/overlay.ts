@@ -1,10 +1,11 @@
 /** Draws what changes with the pointer: the node, the handles, a sketch, faults and the survey. */
 
 import { circle, fill, polyline, stroke } from "../../arena/stage/drawing";
+import { midpoint } from "../../shell/points";
 import type { Point } from "../../workspace/types";
 import { activeHandles, type Handle } from "../input/handles";
 import type { Figure } from "../model/figure";
-import { cornersOf, distance, midpoint, plus, toScreen, type View } from "../model/geometry";
+import { cornersOf, distance, plus, toScreen, type View } from "../model/geometry";
 import { MIRRORS } from "../model/shapes";
 import { preferences } from "../preferences";
 import type { Sight } from "../server";

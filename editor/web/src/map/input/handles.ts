@@ -1,12 +1,13 @@
 /** The handles of the selected shape or node, and what dragging one does. */
 
 import { produce } from "immer";
+import { midpoint } from "../../shell/points";
 import { setIn } from "../../workspace/edits";
 import { workspace } from "../../workspace/store";
 import type { Docs, Point } from "../../workspace/types";
 import { insertCorner, setCorners } from "../model/edits";
 import { edgesOf, type Figure, pointsOf } from "../model/figure";
-import { bearing, distance, isUprightRectangle, mapToOffset, midpoint } from "../model/geometry";
+import { bearing, distance, isUprightRectangle, mapToOffset } from "../model/geometry";
 import { minus, offsetToMap, plus, snapToGrid } from "../model/geometry";
 import { rereadFigure } from "../model/levelFigures";
 import { showNode } from "../model/nodeFigures";

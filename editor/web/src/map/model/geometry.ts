@@ -1,5 +1,6 @@
 /** Points, boxes and frames on a map, whose y points north, and the view that shows the map. */
 
+import { midpoint } from "../../shell/points";
 import type { Point } from "../../workspace/types";
 
 /** The lowest and the highest corner of an upright rectangle. */
@@ -8,7 +9,6 @@ export type Box = [Point, Point];
 export const plus = (a: Point, b: Point): Point => [a[0] + b[0], a[1] + b[1]];
 export const minus = (a: Point, b: Point): Point => [a[0] - b[0], a[1] - b[1]];
 export const distance = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-export const midpoint = (a: Point, b: Point): Point => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 
 export function snapToGrid([x, y]: Point, step: number): Point {
   // Adding 0 turns -0 into 0.

@@ -6,11 +6,12 @@
 import { formatExpression } from "../../forms/literals";
 import { toPlainPoint } from "../../forms/points";
 import { formAt } from "../../forms/schemes";
+import { midpoint } from "../../shell/points";
 import { isObject, samePath, valueAt } from "../../workspace/paths";
 import type { Doc, Docs, Field, Form, Forms, Json } from "../../workspace/types";
 import type { Path, Place, Point, Shape } from "../../workspace/types";
 import { type Figure, type FigureFields, figureId, makeFigure } from "./figure";
-import { bearing, cornersOf, distance, type Frame, midpoint, offsetToMap } from "./geometry";
+import { bearing, cornersOf, distance, type Frame, offsetToMap } from "./geometry";
 import { cornersIn, numberIn } from "./levelFigures";
 import { type Located, locatePoint, placesUsedBy } from "./locate";
 import { AIMING_FIELDS, itemsOf, placeFieldOf, placeTypeOf } from "./placeFields";

@@ -1,11 +1,12 @@
 /** Shapes that are in no level yet: just drawn, copied or mirrored. */
 
 import { movedTo, toPlainPoint } from "../../forms/points";
+import { midpoint } from "../../shell/points";
 import { mapChildren } from "../../workspace/identity";
 import { isObject, valueAt } from "../../workspace/paths";
 import type { Json, JsonObject, Point } from "../../workspace/types";
 import type { Figure } from "./figure";
-import { type Box, midpoint, minus, plus, tidy } from "./geometry";
+import { type Box, minus, plus, tidy } from "./geometry";
 import { type Collection, collectionOf, COLLECTIONS } from "./levelFigures";
 import type { FoundNode } from "./placeFields";
 import type { Scene } from "./scene";
