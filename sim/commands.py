@@ -7,7 +7,9 @@ command's handler.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, cast, final
+from typing import Final, final
+
+from sim.core.state import EMPTY_DICT
 
 # Why a command is refused.
 DEAD: Final = "dead"
@@ -166,18 +168,19 @@ HOST_COMMANDS: Final = [
 
 
 def _argument_types() -> dict[str, str]:
-    """Collect the type of every declared argument, in the order that recordings list them."""
-    types = dict.fromkeys(["target", "point", "value", "slot", "approach"], "")
+    """Collect the type of every declared argument."""
+    types: dict[str, str] = {}
     for kind in ORDERS + HOST_COMMANDS:
         for argument in kind.arguments:
-            if types.get(argument.name, "") not in ("", argument.type):
+            if types.setdefault(argument.name, argument.type) != argument.type:
                 raise TypeError(f"{kind.name} gives the argument {argument.name!r} a second type")
-            types[argument.name] = argument.type
     types[BY_TEAM_IDS] = "flag"
     return types
 
 
 ARGUMENT_TYPES: Final = _argument_types()
+
+_ATTRIBUTES: Final = {"slot", "target", "point", "approach", "key", "value", "name", "hero"}
 
 _PYTHON_TYPES: Final[dict[str, type]] = {
     "id": int,
@@ -192,8 +195,8 @@ _PYTHON_TYPES: Final[dict[str, type]] = {
 class Command:
     """One request to a match, as plain data: its kind, its unit and that kind's arguments.
 
-    Any declared argument may be given as a keyword, whether or not the signature names it.
-    `arguments` holds those that were given and are not empty.
+    Any declared argument may be given as a keyword. Those that the signature names are attributes,
+    which are quicker to read. `others` holds the rest, less the empty ones.
     """
 
     def __init__(
@@ -215,46 +218,45 @@ class Command:
         self.kind = kind
         self.unit = unit
         self.seq = seq
-        arguments: dict[str, object] = _checked_arguments(others) if others else {}
-        if target is not None:
-            arguments["target"] = target
-        if point is not None:
-            arguments["point"] = tuple(point) if isinstance(point, list) else point
-        if value is not None:
-            arguments["value"] = value
-        if slot:
-            arguments["slot"] = slot
-        if approach:
-            arguments["approach"] = approach
-        if key:
-            arguments["key"] = key
-        if name:
-            arguments["name"] = name
-        if hero:
-            arguments["hero"] = hero
-        self.arguments = arguments
+        self.slot = slot
+        self.target = target
+        self.point = tuple(point) if isinstance(point, list) else point
+        self.approach = approach
+        self.key = key
+        self.value = value
+        self.name = name
+        self.hero = hero
+        self.others: dict[str, object] = _checked_arguments(others) if others else EMPTY_DICT
 
-    def word(self, name: str) -> str:
-        """Return a `word` argument, or "" if it was not given."""
-        return cast(str, self.arguments.get(name, ""))
-
-    def flag(self, name: str) -> bool:
-        """Return a `flag` argument, or False if it was not given."""
-        return name in self.arguments
-
-    def id(self, name: str) -> int | None:
-        """Return an `id` or `count` argument, or None if it was not given."""
-        value = self.arguments.get(name)
-        return None if value is None else cast(int, value)
+    def set_argument(self, name: str, value: object) -> None:
+        """Add an argument that is checked already, and not empty."""
+        if name in _ATTRIBUTES:
+            setattr(self, name, value)
+        else:
+            self.others = {**self.others, name: value}
 
     def as_dict(self) -> dict[str, object]:
         """Return the keywords that make this command again. Recordings store this form."""
         given: dict[str, object] = {"kind": self.kind, "unit": self.unit}
         if self.seq is not None:
             given["seq"] = self.seq
-        for name in ARGUMENT_TYPES:
-            if name in self.arguments:
-                given[name] = self.arguments[name]
+        if self.target is not None:
+            given["target"] = self.target
+        if self.point is not None:
+            given["point"] = self.point
+        if self.value is not None:
+            given["value"] = self.value
+        if self.slot:
+            given["slot"] = self.slot
+        if self.approach:
+            given["approach"] = self.approach
+        if self.key:
+            given["key"] = self.key
+        if self.name:
+            given["name"] = self.name
+        if self.hero:
+            given["hero"] = self.hero
+        given.update(self.others)
         return given
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ A handler returns the reason for refusing its command, or "". A refused command 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, cast
 
 from sim.combat.attack import can_be_attacked
 from sim.commands import (
@@ -39,7 +39,6 @@ if TYPE_CHECKING:
 
 
 _WHILE_DEAD: Final = [order.name for order in ORDERS if order.while_dead]
-_POINT_ARGUMENTS: Final = [name for name in ARGUMENT_TYPES if ARGUMENT_TYPES[name] == "point"]
 
 
 def apply_command(match: Match, command: Command) -> None:
@@ -51,10 +50,9 @@ def apply_command(match: Match, command: Command) -> None:
             if seq <= seat.last_seq:
                 return
             seat.last_seq = seq
-    handler = HOST_HANDLERS.get(command.kind)
     message = ""
     try:
-        reason = _apply_order(match, command) if handler is None else handler(match, command)
+        reason = _call_handler(match, command)
     except KeyValueError as error:
         reason, message = BAD_COMMAND, str(error)
     if reason:
@@ -62,22 +60,44 @@ def apply_command(match: Match, command: Command) -> None:
         match.emit(REJECTED, None, None, values).message = message
 
 
+def _call_handler(match: Match, command: Command) -> str:
+    # No table, since a compiled call through one costs as much as writing a key.
+    kind = command.kind
+    if kind == "set":
+        return _set(match, command)
+    if kind == "set_keys":
+        return _write_level_keys(match, command.others.get("keys"))
+    if kind == "join":
+        return _take_seat(match, command, PLAYER)
+    if kind == "bot":
+        return _take_seat(match, command, BOT)
+    if kind == "leave":
+        return _leave(match, command)
+    if kind == "disconnect":
+        return _disconnect(match, command)
+    if kind == "run":
+        return _run(match, command)
+    if kind == "end":
+        match.end(command.name or "ended", None)
+        return ""
+    return _apply_order(match, command)
+
+
 def _apply_order(match: Match, command: Command) -> str:
     """Make the checks that all orders share, and call the order's handler."""
     unit = match.roster.by_id.get(command.unit)
     if unit is None:
         return DEAD if 0 < command.unit < match.next_id else BAD_COMMAND
-    if "summon" in command.arguments:
-        summon = _unit_of(unit, command, "summon")
+    if "summon" in command.others:
+        summon = _unit_of(unit, command, cast(int, command.others["summon"]))
         if summon is None or summon.owner is not unit or not summon.is_controllable:
             return BAD_TARGET
         unit = summon
     if command.kind not in _WHILE_DEAD:
         if not unit.alive:
             return DEAD
-        for name in _POINT_ARGUMENTS:
-            if name in command.arguments and _point_of(command, name) is None:
-                return BAD_TARGET
+        if _has_bad_point(command):
+            return BAD_TARGET
     handler = ORDER_HANDLERS.get(command.kind)
     reason = BAD_COMMAND if handler is None else handler(unit, command)
     if unit.is_controllable and not reason:
@@ -90,7 +110,7 @@ def _move(unit: Unit, command: Command) -> str:
 
 
 def _attack(unit: Unit, command: Command) -> str:
-    target = _unit_of(unit, command, "target")
+    target = _unit_of(unit, command, command.target)
     if target is None or not target.alive:
         target = _remains_of_target(unit, command)
     if target is None or not can_be_attacked(target, unit):
@@ -115,12 +135,12 @@ def _stop(unit: Unit, command: Command) -> str:
 
 def _cast(unit: Unit, command: Command) -> str:
     order = CastOrder(unit.match)
-    order.slot = command.word("slot")
-    order.target = _unit_of(unit, command, "target")
-    order.toward = _point_of(command, "point")
-    order.approach = command.flag("approach")
+    order.slot = command.slot
+    order.target = _unit_of(unit, command, command.target)
+    order.toward = plain_point(command.point)
+    order.approach = command.approach
     order.second = _point_of(command, "second")
-    seen = command.id("seen")
+    seen = cast("int | None", command.others.get("seen"))
     if seen is not None and seen < unit.match.clock.now and unit.match.pack.rules.rewind_ms > 0.0:
         order.seen = max(0, seen)
     order.seq = command.seq
@@ -139,26 +159,25 @@ def _steer(unit: Unit, command: Command) -> str:
 
 
 def _release(unit: Unit, command: Command) -> str:
-    return release_key(unit, command.word("slot"))
+    return release_key(unit, command.slot)
 
 
 def _press(unit: Unit, command: Command) -> str:
-    key = command.word("key")
-    unit.match.level_events.press(unit, key)
-    unit.send_signal(PRESSED, [key])
+    unit.match.level_events.press(unit, command.key)
+    unit.send_signal(PRESSED, [command.key])
     return ""
 
 
 def _learn(unit: Unit, command: Command) -> str:
-    return unit.skills.learn(command.word("slot"))
+    return unit.skills.learn(command.slot)
 
 
 def _buy(unit: Unit, command: Command) -> str:
-    return buy(unit, command.word("name"))
+    return buy(unit, command.name)
 
 
 def _sell(unit: Unit, command: Command) -> str:
-    return sell(unit, command.word("name"))
+    return sell(unit, command.name)
 
 
 ORDER_HANDLERS: Final[dict[str, Callable[[Unit, Command], str]]] = {
@@ -174,14 +193,6 @@ ORDER_HANDLERS: Final[dict[str, Callable[[Unit, Command], str]]] = {
     "buy": _buy,
     "sell": _sell,
 }
-
-
-def _join(match: Match, command: Command) -> str:
-    return _take_seat(match, command, PLAYER)
-
-
-def _bot(match: Match, command: Command) -> str:
-    return _take_seat(match, command, BOT)
 
 
 def _leave(match: Match, command: Command) -> str:
@@ -204,19 +215,14 @@ def _disconnect(match: Match, command: Command) -> str:
 
 
 def _set(match: Match, command: Command) -> str:
-    name, value = command.word("key"), command.arguments.get("value")
     if command.unit == 0:
-        return _write_level_keys(match, {name: value})
+        return _write_level_keys(match, {command.key: command.value})
     unit = match.roster.by_id.get(command.unit)
-    key = None if unit is None else unit.definition.declared_keys.get(name)
+    key = None if unit is None else unit.definition.declared_keys.get(command.key)
     if unit is None or key is None:
         return BAD_COMMAND
-    key.write_on(unit, plain_value(key, value))
+    key.write_on(unit, plain_value(key, command.value))
     return ""
-
-
-def _set_keys(match: Match, command: Command) -> str:
-    return _write_level_keys(match, command.arguments.get("keys"))
 
 
 def _write_level_keys(match: Match, given: object) -> str:
@@ -227,7 +233,7 @@ def _write_level_keys(match: Match, given: object) -> str:
 
 def _run(match: Match, command: Command) -> str:
     unit = match.roster.by_id.get(command.unit)
-    definition = match.pack.definitions.get(command.word("name"))
+    definition = match.pack.definitions.get(command.name)
     if not isinstance(definition, TreeDefinition) or definition.layout.captures:
         return BAD_COMMAND
     if unit is not None:
@@ -239,25 +245,8 @@ def _run(match: Match, command: Command) -> str:
     return ""
 
 
-def _end(match: Match, command: Command) -> str:
-    match.end(command.word("name") or "ended", None)
-    return ""
-
-
-HOST_HANDLERS: Final[dict[str, Callable[[Match, Command], str]]] = {
-    "join": _join,
-    "bot": _bot,
-    "leave": _leave,
-    "disconnect": _disconnect,
-    "set": _set,
-    "set_keys": _set_keys,
-    "run": _run,
-    "end": _end,
-}
-
-
 def _walk(unit: Unit, order_kind: int, command: Command) -> str:
-    point = _point_of(command, "point")
+    point = plain_point(command.point)
     if point is None:
         return BAD_TARGET
     unit.skills.buffered = None
@@ -269,9 +258,7 @@ def _take_seat(match: Match, command: Command, controller: str) -> str:
     seat = _seat_of(match, command)
     if seat is None:
         return BAD_COMMAND
-    return seat.take(
-        controller, command.word("name"), command.word("hero"), command.arguments.get("blackboard")
-    )
+    return seat.take(controller, command.name, command.hero, command.others.get("blackboard"))
 
 
 def _seat_of(match: Match, command: Command) -> Seat | None:
@@ -279,25 +266,34 @@ def _seat_of(match: Match, command: Command) -> Seat | None:
 
 
 def _point_of(command: Command, name: str) -> Point | None:
-    return plain_point(command.arguments.get(name))
+    return plain_point(command.others.get(name))
 
 
-def _unit_of(ordered: Unit, command: Command, name: str) -> Unit | None:
+def _has_bad_point(command: Command) -> bool:
+    """Tell whether the command has a `point` argument that is no point within the limits."""
+    if command.point is not None and plain_point(command.point) is None:
+        return True
+    return any(
+        ARGUMENT_TYPES[name] == "point" and plain_point(value) is None
+        for name, value in command.others.items()
+    )
+
+
+def _unit_of(ordered: Unit, command: Command, id: int | None) -> Unit | None:
     """Find the unit that an `id` argument names, by the match's ids or by the team's."""
-    id = command.id(name)
     if id is None:
         return None
     units = ordered.match.roster.by_id
-    if command.flag(BY_TEAM_IDS):
+    if BY_TEAM_IDS in command.others:
         return ordered.match.team_ids.find(units[command.unit].team, id)
     return units.get(id)
 
 
 def _remains_of_target(attacker: Unit, command: Command) -> Unit | None:
     """Find the attacker's summon that stands for the dead target."""
-    by_team_id = command.flag(BY_TEAM_IDS)
+    by_team_id = BY_TEAM_IDS in command.others
     for summon in reversed(attacker.summons):
         dead_id = summon.remains_of_team_id if by_team_id else summon.remains_of
-        if dead_id != 0 and dead_id == command.id("target"):
+        if dead_id != 0 and dead_id == command.target:
             return summon
     return None

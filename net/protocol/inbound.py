@@ -104,6 +104,6 @@ def command_of(frame: Frame, unit: int) -> Command:
         if argument.type == "point":
             value = (float(value[0]), float(value[1]))
         elif argument.type == "id":
-            command.arguments[BY_TEAM_IDS] = True  # a player knows only the team's ids
-        command.arguments[argument.name] = value
+            command.set_argument(BY_TEAM_IDS, True)  # a player knows only the team's ids
+        command.set_argument(argument.name, value)
     return command

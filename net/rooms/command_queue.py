@@ -93,7 +93,7 @@ class CommandQueue:
         waiting = [command for command in self._commands if command.kind == "set_keys"]
         if len(waiting) >= MAX_WAITING_KEY_WRITES:
             del self._commands[waiting[-1]]
-            keys = {**cast(dict[str, object], waiting[-1].arguments["keys"]), **keys}
+            keys = {**cast(dict[str, object], waiting[-1].others["keys"]), **keys}
         self.add(Command("set_keys", keys=keys))
 
     def waiting_joins(self) -> dict[int, Command]:

@@ -25,8 +25,8 @@ def check_request(match: Match, hero: str | None, blackboard: Blackboard | None)
 
 def hero_of(seat: Seat, waiting_join: Command | None) -> str | None:
     """Return the id of the hero that a seat has, or will have once its join has run."""
-    if waiting_join is not None and waiting_join.word("hero"):
-        return waiting_join.word("hero")
+    if waiting_join is not None and waiting_join.hero:
+        return waiting_join.hero
     return None if seat.hero is None else seat.hero.definition.id
 
 
@@ -38,10 +38,10 @@ def difference(
     A field that is left out asks for nothing. The first request may be repeated even after the
     level has changed the hero.
     """
-    asked_hero = seat.asked_hero if waiting_join is None else waiting_join.word("hero")
+    asked_hero = seat.asked_hero if waiting_join is None else waiting_join.hero
     if hero is not None and hero not in (asked_hero, hero_of(seat, waiting_join)):
         return "hero"
-    waiting = None if waiting_join is None else waiting_join.arguments.get("blackboard")
+    waiting = None if waiting_join is None else waiting_join.others.get("blackboard")
     keys = seat_values(seat.match, waiting) if waiting else seat.keys
     if blackboard is not None and seat_values(seat.match, blackboard) != keys:
         return "blackboard"

@@ -72,17 +72,15 @@ def _shown(value: object) -> str:
 
 def plain_value(key: BlackboardKey, value: object) -> object:
     """Convert outside data to a value of `key`, or raise a `KeyValueError` with the cause."""
+    converted = _plain_item(key.type_name, value)
+    if converted is not None:
+        return converted
     item_type = _ITEM_TYPES.get(key.type_name)
     if key.type_name == "unit" or (item_type == "unit" and value != []):
         message = f"key {key.name!r} has the type {key.type_name}, which only trees write"
         raise KeyValueError(message)
     if item_type is None:
-        converted = _plain_item(key.type_name, value)
-        if converted is None:
-            raise KeyValueError(
-                f"key {key.name!r} takes {_WANTED[key.type_name]}, not {_shown(value)}"
-            )
-        return converted
+        raise KeyValueError(f"key {key.name!r} takes {_WANTED[key.type_name]}, not {_shown(value)}")
     if not isinstance(value, (list, tuple)):
         raise KeyValueError(
             f"key {key.name!r} takes a list of {key.type_name}, not {_shown(value)}"

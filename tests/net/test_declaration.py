@@ -7,6 +7,7 @@ from pathlib import Path
 import msgpack
 import pytest
 
+from content import load_pack
 from net import Client
 from net.protocol import frames, records
 from net.protocol.inbound import command_of
@@ -14,12 +15,21 @@ from net.replica.record_reader import RecordReader
 from net.replica.view import EntityView
 from net.sync.unit_records import UNIT_RECORDS
 from ops.recording import encoder, entries
-from sim import Command
+from sim import Command, Match
 from sim.commands import HOST_COMMANDS, ORDERS
-from sim.dispatch import HOST_HANDLERS, ORDER_HANDLERS
+from sim.dispatch import ORDER_HANDLERS
 from support.serving import SteppedLobby
 
 ROOT = Path(__file__).parents[2]
+HOSTED = """
+{kind: pack, id: hosted, format: 1}
+---
+{kind: unit, id: pawn, tags: [hero], blackboard: {charge: 0}}
+---
+{kind: tree, id: idle, tree: {type: wait_until_stopped}}
+---
+{kind: level, id: yard, blackboard: {wave: 0}, seats: [{team: 1, hero: pawn, at: [0, 0]}]}
+"""
 GENERATED = [
     "clients/typescript/src/protocol.ts",
     "docs/programmers/protocol.md",
@@ -65,9 +75,22 @@ def test_a_page_that_has_lost_a_marker_is_refused(generate, tmp_path):
     assert "protocol.md: no `<!-- generated: client frames -->` with its" in lines[-1]
 
 
-def test_every_declared_command_has_a_handler_and_no_other_does():
+def test_every_declared_order_has_a_handler_and_no_other_does():
     assert sorted(ORDER_HANDLERS) == sorted(kind.name for kind in ORDERS)
-    assert sorted(HOST_HANDLERS) == sorted(kind.name for kind in HOST_COMMANDS)
+
+
+@pytest.mark.parametrize("kind", [each.name for each in HOST_COMMANDS])
+def test_every_declared_host_command_is_carried_out(kind, tmp_path):
+    (tmp_path / "pack.yaml").write_text(HOSTED)
+    match = Match(load_pack(tmp_path), "yard")
+    match.step([] if kind in ("join", "bot") else [Command("join", 1)])
+    arguments = {
+        "set": {"key": "charge", "value": 2},
+        "set_keys": {"keys": {"wave": 2}},
+        "run": {"name": "tree:idle/tree#tree"},
+    }
+    events = match.step([Command(kind, 1, **arguments.get(kind, {}))])
+    assert [event.as_dict() for event in events if event.name == "rejected"] == []
 
 
 @pytest.mark.parametrize("order", ORDERS, ids=lambda order: order.name)
@@ -88,7 +111,7 @@ def test_an_order_comes_back_whole_from_a_recording(order):
     values = {"id": 0, "count": 0, "point": [1, -2.5], "word": "q", "flag": True}
     frame = {"t": order.name, "seq": 0, **{a.sent_as: values[a.type] for a in order.arguments}}
     command = command_of(frame, 2)
-    assert {each.name for each in order.arguments} <= command.arguments.keys()
+    assert {each.name for each in order.arguments} <= command.as_dict().keys()
     stored = msgpack.packb(encoder.encode_tick_commands(5, [command]))
     [(tick, [read])] = entries.read_commands(stored, 0, 6)
     assert (tick, read.as_dict()) == (5, command.as_dict())
@@ -108,7 +131,7 @@ def test_a_misspelt_keyword_of_a_command_is_refused():
 
 def test_a_press_for_a_summon_keeps_its_key():
     command = command_of({"t": "press", "seq": 0, "key": "f", "unit": 7}, 1)
-    assert command.arguments == {"key": "f", "summon": 7, "by_team_ids": True}
+    assert (command.key, command.others) == ("f", {"summon": 7, "by_team_ids": True})
 
 
 def test_any_field_of_a_record_may_be_left_off():

@@ -125,4 +125,4 @@ def test_an_order_becomes_a_command_for_the_senders_own_unit():
         **{"kind": "cast", "unit": 5, "seq": 3, "slot": "q"},
         **{"target": 2, "point": (1.0, 2.0), "approach": True, "by_team_ids": True},
     }
-    assert command_of({"t": "buy", "seq": 0, "item": "boots"}, 1).word("name") == "boots"
+    assert command_of({"t": "buy", "seq": 0, "item": "boots"}, 1).name == "boots"

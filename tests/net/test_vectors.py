@@ -118,6 +118,6 @@ def test_fuzzed_frames_become_sound_commands_or_short_refusals():
             answer = b""
             if "seq" in FRAMES[frame["t"]][0]:
                 command = command_of(frame, 1)
-                assert all(abs(part) <= 1e6 for part in command.arguments.get("point", ()))
+                assert all(abs(part) <= 1e6 for part in command.point or ())
         assert len(answer) < 400
     assert 10_000 < refused < 19_000

@@ -1,4 +1,4 @@
-# The tree of `tickwood bench trees`: 20 nodes. peer.py builds the same one in py_trees.
+# The tree of `tickwood bench trees`: 20 nodes. py_trees_agents.py builds the same one.
 # Each action counts itself, so that the two runtimes can be shown to do the same work.
 kind: pack
 id: bench_trees
