@@ -60,7 +60,7 @@ class Match(State):
 
     UNSAVED: ClassVar[tuple[str, ...]] = (
         *("pack", "level", "tracer", "cascade", "deaths", "cycle_breaker", "grid", "vision"),
-        *("team_ids", "mesh_views", "changed", "_events"),
+        *("team_ids", "mesh_views", "changed", "keys_revision", "_events"),
     )
     __deletable__ = ("cascade", "deaths", "vision", "team_ids", "level_events")  # for mypyc
 
@@ -93,6 +93,7 @@ class Match(State):
         self.tracer: Tracer | None = None
         # What the last tick changed. See `Entity.changed`.
         self.changed: list[Entity] = []
+        self.keys_revision = 0  # counts changes of level keys, so that a reader need not compare
         self._events: list[Event] = []
         self._faulted: list[Definition] = []
         self.clock = Clock(self)

@@ -63,12 +63,12 @@ class KeyWriter:
 
     def write_level(self, out: list[bytes], has_view_changed: bool, is_snapshot: bool) -> None:
         """Write the level's keys that changed, or for a snapshot all of them."""
-        blackboard = self._sight.match.blackboard
-        if blackboard.revision == self._level_revision and not (has_view_changed or is_snapshot):
+        match = self._sight.match
+        if match.keys_revision == self._level_revision and not (has_view_changed or is_snapshot):
             return
-        self._level_revision = blackboard.revision
+        self._level_revision = match.keys_revision
         for index, key in enumerate(self._table.of_level):
-            value = blackboard.values.get(key.id, key.default)
+            value = match.blackboard.values.get(key.id, key.default)
             self._write(self._level, _LEVEL_ID, index, key, value, out, is_snapshot)
 
     def write_unit(

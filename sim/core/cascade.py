@@ -27,17 +27,22 @@ class Cascade:
     """
 
     def __init__(self) -> None:
-        self._queue: list[Task] = []
+        # Most queues hold one task. Kept apart, that one saves the list an allocation and a free.
+        self._first: Task | None = None
+        self._rest: list[Task] = []
         self._steps = 0
         self._culprits: list[Definition] = []
         # True near the cap, where nodes name themselves so that the error can show the loop.
         self.near_limit = False
 
     def push(self, task: Task) -> None:
-        if len(self._queue) > 2 * MAX_CASCADE:
+        if self._first is None:
+            self._first = task
+            return
+        if len(self._rest) >= 2 * MAX_CASCADE:
             raise self.limit_error("MAX_CASCADE", MAX_CASCADE, "reactions in a row")
-        self._queue.append(task)
-        if len(self._queue) > MAX_CASCADE:
+        self._rest.append(task)
+        if len(self._rest) >= MAX_CASCADE:
             self.near_limit = True
 
     def settle(self) -> None:
@@ -50,14 +55,19 @@ class Cascade:
 
     def drain(self) -> None:
         """Run the queue as `settle` does, but keep the count towards the cap, for a loop."""
-        queue = self._queue
+        if self._first is None:
+            return
+        self.count_step()
+        self._first.run()
+        rest = self._rest
         done = 0
-        while done < len(queue):
+        while done < len(rest):
             self.count_step()
-            queue[done].run()
+            rest[done].run()
             done += 1
+        self._first = None
         if done:
-            queue.clear()
+            rest.clear()
 
     def count_step(self) -> None:
         """Count one reaction or loop round, and raise `LimitError` past the cap."""
@@ -78,7 +88,8 @@ class Cascade:
         return LimitError(f"{name}: more than {limit} {what}, looping through {loop}")
 
     def abandon(self) -> None:
-        self._queue.clear()
+        self._first = None
+        self._rest.clear()
 
 
 def over_limit(name: str, limit: int, what: str, culprit: Definition) -> LimitError:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, cast
 
 from sim.core.errors import ContentFault
 from sim.core.scope import Scope
@@ -23,24 +23,25 @@ class Blackboard(State):
     It holds only the keys that were written, so a unit pays nothing for a pack's other keys.
     """
 
-    UNSAVED: ClassVar[tuple[str, ...]] = ("revision",)
-
     def __init__(self, match: Match) -> None:
         self.match = match
         self.values: dict[str, object] = {}
         self.watchers: list[Tree] = []
-        self.revision = 0  # counts the changes, so that a reader need not compare every key
 
-    def write(self, key: BlackboardKey, value: object) -> None:
+    def write(self, key: BlackboardKey, value: object) -> bool:
+        """Write a key, and return whether that changed it."""
         if self.values.get(key.id, key.default) == value:
-            return
+            return False
         self.values[key.id] = value
-        self.revision += 1
         is_level = isinstance(key, LevelKey)
+        if is_level:
+            self.match.keys_revision += 1
         for tree in self.watchers:
             definition = tree.definition
             watchers = definition.level_watchers if is_level else definition.unit_watchers
-            tree.notify_observers(watchers.get(key.id, 0))
+            if (bits := watchers.get(key.id)) is not None:
+                tree.notify_observers(bits)
+        return True
 
 
 class Key(Expr):
@@ -140,10 +141,7 @@ class UnitKey(BlackboardKey):
 
     def write_on(self, unit: Unit, value: object) -> None:
         """Write the key of `unit`, and have clients told if the key is synced."""
-        blackboard = unit.blackboard
-        revision = blackboard.revision
-        blackboard.write(self, value)
-        if blackboard.revision != revision and self.sync != "none":
+        if unit.blackboard.write(self, value) and self.sync != "none":
             unit.mark_changed(KEYS_CHANGED)
 
 

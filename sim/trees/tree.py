@@ -87,12 +87,12 @@ class Tree(Scope):
         if not self.started:
             self._begin()
             return
-        for node in self.definition.watchers:
-            if self._dirty & node.bit != 0:
-                self._dirty ^= node.bit
-                self.recheck(node)
-                if self._dirty == 0:
-                    return
+        index, bit = 0, 1
+        while bit <= self._dirty:
+            if self._dirty & bit != 0:
+                self._dirty ^= bit
+                self.recheck(self.definition.watchers[index])
+            index, bit = index + 1, bit + bit
 
     def on_timer(self, timer: Timer) -> None:
         node = timer.subject
