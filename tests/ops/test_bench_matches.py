@@ -124,12 +124,21 @@ async def test_the_search_for_capacity_ends_close_under_the_limit(limit):
     assert held == 0 or held in [trial.matches for trial in trials]
 
 
-@pytest.mark.parametrize(("limit", "tried"), [(50, [50]), (41, [50, 45, 40]), (0, [2, 1])])
-async def test_long_trials_step_down_until_one_is_on_time(limit, tried):
+@pytest.mark.parametrize(
+    ("limit", "most", "tried"),
+    [
+        (50, 50, [50]),
+        (41, 500, [50, 45, 40]),
+        (0, 500, [2, 1]),
+        (60, 500, [50, 56, 63]),
+        (99, 60, [50, 56]),
+    ],
+)
+async def test_long_trials_step_towards_the_limit_until_they_cross_it(limit, most, tried):
     async def attempt(count):
         return Trial(count, late_share=0.0 if count <= limit else 0.5, core_share=0.5)
 
-    assert [trial.matches for trial in await confirm(attempt, tried[0])] == tried
+    assert [trial.matches for trial in await confirm(attempt, tried[0], most)] == tried
 
 
 @needs_linux

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ FIRST_TRY = 20
 
 _CLOSE_ENOUGH = 1.08
 _MAX_GROWTH = 3
-_STEP_DOWN = 0.9
+_STEP = 0.9
 
 _Attempt = Callable[[int], Awaitable[Trial]]
 
@@ -49,12 +50,14 @@ async def search(attempt: _Attempt, most: int) -> tuple[int, list[Trial]]:
     return held, trials
 
 
-async def confirm(attempt: _Attempt, count: int) -> list[Trial]:
-    """Lower the match count by a tenth at a time, until a trial is on time."""
+async def confirm(attempt: _Attempt, count: int, most: int) -> list[Trial]:
+    """Move the match count by a tenth at a time: down until it holds, or up until it does not."""
     trials: list[Trial] = []
-    while count > 0 and not (trials and trials[-1].is_held):
+    while 0 < count <= most:
         trials.append(await attempt(count))
-        count = int(count * _STEP_DOWN)
+        if trials[-1].is_held != trials[0].is_held:
+            break
+        count = math.ceil(count / _STEP) if trials[0].is_held else int(count * _STEP)
     return trials
 
 
@@ -65,10 +68,15 @@ async def run(
 
     A short trial can miss a rare pause, and its matches are young, so it gives too high a number.
     """
-    trials: list[Trial] = []
+    short: list[Trial] = []
     if start is None:
-        start, trials = await search(lambda n: trial.run(plan, n, short_s, on_second), most)
-    trials += await confirm(lambda n: trial.run(plan, n, plan.match_s, on_second), start)
-    if start == 0 or not (last := trials[-1]).is_held:
-        return Result(0, None, plan.clients, plan.match_s, trials)
-    return Result(last.matches, last.longest_stall_ms, plan.clients, plan.match_s, trials)
+        start, short = await search(lambda n: trial.run(plan, n, short_s, on_second), most)
+        most = start
+    long = await confirm(
+        lambda n: trial.run(plan, n, plan.match_s, on_second), min(start, most), most
+    )
+    held = [each for each in long if each.is_held]
+    if not held:
+        return Result(0, None, plan.clients, plan.match_s, short + long)
+    best = held[-1]
+    return Result(best.matches, best.longest_stall_ms, plan.clients, plan.match_s, short + long)
