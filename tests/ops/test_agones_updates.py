@@ -188,7 +188,7 @@ def test_any_change_to_the_fleets_file_makes_a_fleet_of_another_name(tmp_path):
     folder = shutil.copytree(MANIFESTS, tmp_path / "kubernetes")
     text = (folder / "fleet.yaml").read_text()
     names = []
-    for old, new in [("", ""), (":0.1.0", ":0.2.0"), ("backend.example", "b.example"), ("", "")]:
+    for old, new in [("", ""), (":0.2.0", ":0.3.0"), ("backend.example", "b.example"), ("", "")]:
         (folder / "fleet.yaml").write_text(text.replace(old, new))
         built = _built(folder)
         assert built.keys() == {"Fleet", "FleetAutoscaler", "Service"}

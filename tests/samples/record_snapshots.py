@@ -18,7 +18,7 @@ from sim import Command, Match
 from sim.core.snapshot import SNAPSHOT_FORMAT
 
 HERE = Path(__file__).parent
-LAST_RELEASED_FORMAT = 1
+LAST_RELEASED_FORMAT = 2
 # Each with its number of ticks, and how many lie between two snapshots.
 LEVELS = {"fair": (30, 5), "detour": (2, 1), "crypt": (9000, 20), "rift": (9000, 45)}
 ORDERS = {("fair", 2): [Command("cast", 1, slot="r", target=2, approach=True)]}

@@ -61,7 +61,7 @@ spec:
               type: RuntimeDefault
           containers:
             - name: tickwood
-              image: registry.example/tickwood:0.1.0
+              image: registry.example/tickwood:0.2.0
               args: [serve, --agones]
               env:
                 - name: TICKWOOD_PUBLIC_URL
