@@ -19,7 +19,6 @@ from sim.commands import (
     ORDERS,
     Command,
 )
-from sim.core.geometry import Point
 from sim.core.scope import Scope
 from sim.events import REJECTED
 from sim.level.seats import BOT, PLAYER, Seat
@@ -128,7 +127,7 @@ def _attack_move(unit: Unit, command: Command) -> str:
 
 def _stop(unit: Unit, command: Command) -> str:
     unit.skills.buffered = None
-    stop_on_step(unit, _point_of(command, "place"))
+    stop_on_step(unit, plain_point(command.others.get("place")))
     unit.orders.stop()
     return ""
 
@@ -139,7 +138,7 @@ def _cast(unit: Unit, command: Command) -> str:
     order.target = _unit_of(unit, command, command.target)
     order.toward = plain_point(command.point)
     order.approach = command.approach
-    order.second = _point_of(command, "second")
+    order.second = plain_point(command.others.get("second"))
     seen = cast("int | None", command.others.get("seen"))
     if seen is not None and seen < unit.match.clock.now and unit.match.pack.rules.rewind_ms > 0.0:
         order.seen = max(0, seen)
@@ -149,11 +148,11 @@ def _cast(unit: Unit, command: Command) -> str:
 
 
 def _steer(unit: Unit, command: Command) -> str:
-    direction = _point_of(command, "direction")
+    direction = plain_point(command.others.get("direction"))
     if direction is None:
         return BAD_TARGET
     if direction.x == 0.0 and direction.y == 0.0:
-        stop_on_step(unit, _point_of(command, "place"))
+        stop_on_step(unit, plain_point(command.others.get("place")))
     unit.orders.steer(direction)
     return ""
 
@@ -263,10 +262,6 @@ def _take_seat(match: Match, command: Command, controller: str) -> str:
 
 def _seat_of(match: Match, command: Command) -> Seat | None:
     return match.seats[command.unit - 1] if 0 < command.unit <= len(match.seats) else None
-
-
-def _point_of(command: Command, name: str) -> Point | None:
-    return plain_point(command.others.get(name))
 
 
 def _has_bad_point(command: Command) -> bool:
