@@ -141,6 +141,13 @@ async def test_long_trials_step_towards_the_limit_until_they_cross_it(limit, mos
     assert [trial.matches for trial in await confirm(attempt, tried[0], most)] == tried
 
 
+def test_a_start_above_the_most_matches_is_refused():
+    command = [*TICKWOOD, "bench", "capacity", "--matches", "11", "--most", "10"]
+    done = subprocess.run(command, capture_output=True, text=True, env=clean_environment())
+    assert done.returncode != 0
+    assert "cannot start above --most, which is 10" in done.stderr
+
+
 @needs_linux
 @pytest.mark.cluster
 async def test_a_trial_plays_replaces_its_matches_and_sees_a_frozen_server():

@@ -15,6 +15,7 @@ from ops.bench.commands.common import (
     progress_steps,
     run_benchmark,
 )
+from ops.console.errors import UserError
 
 if TYPE_CHECKING:
     from ops.bench.service.capacity import Result
@@ -93,6 +94,8 @@ def capacity(
     as_json: AsJson = False,
 ) -> None:
     """Find how many matches a core holds for 15 minutes, with 99% of ticks under 10 ms late."""
+    if max(matches or 0, beside_matches or 0) > most:
+        raise UserError(f"the trials cannot start above --most, which is {most}")
     options = (most, clients, seconds, from_minute)
     mine = measure_capacity(None, matches, *options)
     other = measure_capacity(beside, beside_matches, *options) if beside else None

@@ -72,9 +72,7 @@ async def run(
     if start is None:
         start, short = await search(lambda n: trial.run(plan, n, short_s, on_second), most)
         most = start
-    long = await confirm(
-        lambda n: trial.run(plan, n, plan.match_s, on_second), min(start, most), most
-    )
+    long = await confirm(lambda n: trial.run(plan, n, plan.match_s, on_second), start, most)
     held = [each for each in long if each.is_held]
     if not held:
         return Result(0, None, plan.clients, plan.match_s, short + long)
