@@ -227,8 +227,13 @@ class Lobby:
     def _retire(self, room: Room) -> None:
         self._remove(room)
         assert room.result is not None
-        # Only a recorder can wait for slices. A shutdown has no match left to hold up.
-        is_urgent = self.recorder is None or room.result["reason"] == SHUTDOWN
+        # Only a recorder can wait for slices. A shutdown has no match left to hold up. And after a
+        # kill, a journal that is behind its match could not give the digest.
+        is_urgent = (
+            self.recorder is None
+            or room.result["reason"] == SHUTDOWN
+            or room.recording.fault is not None
+        )
         result = result_of(room.summary(), digest_at_once(room) if is_urgent else None)
         self.add_ended(result, room.reservations.hashes())
         if self.recorder is None:

@@ -56,6 +56,11 @@ async def _with_retries(read: Callable[[], Awaitable[T]]) -> T:
     return await read()
 
 
+def _can_be_put_right(error: Exception) -> bool:
+    """Tell whether the storage failed by something other than a bad sector, such as its owner."""
+    return isinstance(error, OSError) and error.errno != errno.EIO
+
+
 class Recovery:
     """Turns each journal into a running match, or into an ended one with exactly one result."""
 
@@ -116,8 +121,7 @@ class Recovery:
             fault = ""
             self._recorder.metrics.recoveries["ended"].inc()
         except Exception as error:
-            # Anything but a bad sector, such as a wrong owner, is for the operator to put right.
-            if isinstance(error, OSError) and error.errno != errno.EIO:
+            if _can_be_put_right(error):
                 raise
             fault = str(error) if isinstance(error, RecordingError | OSError) else repr(error)
             if result is None and await self._passes_on(id, fault):
@@ -132,7 +136,10 @@ class Recovery:
             return None
         try:
             _, snapshot = await self._restore(saved)
-        except RecordingError:
+        except Exception as error:
+            if _can_be_put_right(error):
+                raise
+            structlog.get_logger().warning("no digest", match=saved.head.match, cause=repr(error))
             return None
         return snapshot.digest
 

@@ -1,6 +1,7 @@
 """Journals, on a server in this process. A copy of its folder stands for a kill."""
 
 import asyncio
+import errno
 import os
 import random
 import shutil
@@ -11,7 +12,7 @@ import pytest
 from structlog.testing import capture_logs
 
 from net.rooms import lobby
-from ops.recording import entries, folder_storage
+from ops.recording import entries, folder_storage, recovery
 from ops.recording.encoder import JournalEncoder
 from ops.recording.records import RecordingError
 from ops.recording.replay_writer import write_replay
@@ -355,7 +356,8 @@ async def test_two_servers_cannot_share_a_folder(tmp_path):
         await local_server(data_dir=tmp_path / "lock").__aenter__()
 
 
-async def test_a_kill_during_the_last_digest_changes_nothing_in_the_result(tmp_path, monkeypatch):
+async def _kill_during_the_last_digest(tmp_path, monkeypatch, in_a_gap=False):
+    """Leave the folder `killed`, and give the room and the results of the server that lived."""
     may_go_on, last_digest = asyncio.Event(), lobby.last_digest
 
     async def held_up(room):
@@ -370,6 +372,9 @@ async def test_a_kill_during_the_last_digest_changes_nothing_in_the_result(tmp_p
             await client.move((100, 0))
             assert await client.settle(30)
             writer = room.recording.writer
+            if in_a_gap:
+                room.recording.record_pending_ticks()
+                room.recording._begin_gap("planted")
             room.end("deleted")
             await eventually(lambda: writer.is_drained)
             shutil.copytree(tmp_path / "data", tmp_path / "killed")
@@ -377,8 +382,37 @@ async def test_a_kill_during_the_last_digest_changes_nothing_in_the_result(tmp_p
             await client.wait_for("match_ended")
         _, expected = await http.call("GET", "/v1/results")
     assert expected["results"][0]["digest"] == room.match.digest()
+    return room, expected
+
+
+async def test_a_kill_during_the_last_digest_changes_nothing_in_the_result(tmp_path, monkeypatch):
+    room, expected = await _kill_during_the_last_digest(tmp_path, monkeypatch)
     async with local_server(data_dir=tmp_path / "killed") as http:
         assert (await http.call("GET", "/v1/results"))[1] == expected
-        replay = await download(http, match)
+        replay = await download(http, room.id)
     assert verify(replay).verified_ticks == replay.ticks
     assert replay.end.digest == room.match.digest()
+
+
+async def test_a_match_that_ends_in_a_gap_keeps_its_digest_through_a_kill(tmp_path, monkeypatch):
+    _, expected = await _kill_during_the_last_digest(tmp_path, monkeypatch, in_a_gap=True)
+    async with local_server(data_dir=tmp_path / "killed") as http:
+        assert (await http.call("GET", "/v1/results"))[1] == expected
+
+
+@pytest.mark.parametrize("error", [OSError(errno.EIO, "planted"), ValueError("planted")])
+async def test_a_digest_that_a_start_cannot_take_sets_no_journal_aside(
+    tmp_path, monkeypatch, error
+):
+    room, expected = await _kill_during_the_last_digest(tmp_path, monkeypatch)
+
+    async def fail(*_):
+        raise error
+
+    monkeypatch.setattr(recovery.Recovery, "_pack", fail)
+    async with local_server(data_dir=tmp_path / "killed") as http:
+        _, page = await http.call("GET", "/v1/results")
+        replay = await download(http, room.id)
+    assert page["results"] == [{**expected["results"][0], "digest": None}]
+    assert verify(replay).verified_ticks == replay.ticks
+    assert list((tmp_path / "killed").glob("set-aside/*")) == []
