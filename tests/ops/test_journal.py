@@ -358,13 +358,13 @@ async def test_two_servers_cannot_share_a_folder(tmp_path):
 
 async def _kill_during_the_last_digest(tmp_path, monkeypatch, in_a_gap=False):
     """Leave the folder `killed`, and give the room and the results of the server that lived."""
-    may_go_on, last_digest = asyncio.Event(), lobby.last_digest
+    may_go_on, add_digest = asyncio.Event(), lobby.Lobby.add_digest
 
-    async def held_up(room):
+    async def held_up(self, room):
         await may_go_on.wait()
-        return await last_digest(room)
+        return await add_digest(self, room)
 
-    monkeypatch.setattr(lobby, "last_digest", held_up)
+    monkeypatch.setattr(lobby.Lobby, "add_digest", held_up)
     async with local_server(data_dir=tmp_path / "data") as http:
         match = await http.match()
         room = http.lobby.rooms[match]
