@@ -90,7 +90,9 @@ class MatchSummary(_MatchFacts):
 
 
 class Match(MatchSummary):
-    digest: str | None = Field(description="Of its whole state. Null if that state is lost.")
+    digest: str | None = Field(
+        description="Of its whole state. Null if the match failed, or that state was lost."
+    )
 
 
 class BookedMatch(Match):
@@ -133,7 +135,9 @@ class Result(Outcome, _MatchFacts):
     seq: int = Field(description="Rises with each result of this data folder, or store.")
     ended_at: str = Field(json_schema_extra={"format": "date-time"})
     ticks: int
-    digest: str | None = Field(description="Of its last state. Null if that state is lost.")
+    digest: str | None = Field(
+        description="Of its last state. Null if the match failed, or that state was lost."
+    )
     seats: list[SeatStats]
 
 
